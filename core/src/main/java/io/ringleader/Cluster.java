@@ -1,0 +1,35 @@
+package io.ringleader;
+
+import java.util.List;
+
+/**
+ * This process's membership of a cluster. Safe for use from any thread.
+ *
+ * <p>Only Ringleader implements this interface, and it may gain methods.
+ */
+public interface Cluster extends AutoCloseable {
+  /** Returns this member. */
+  Member self();
+
+  /** Returns the live members that run this library, this one included, ordered by name. */
+  List<Member> members();
+
+  /**
+   * Returns the election of this name, the same object each time. This member only observes it
+   * until {@link Election#campaign()}. Spaces around the name are ignored; letter case counts.
+   *
+   * @throws IllegalArgumentException if the name is empty, too long or has control characters
+   * @throws IllegalStateException if the cluster is closed or has 50,000 elections
+   */
+  Election election(String name);
+
+  /** Returns a snapshot, whose {@code toString()} is meant for a person. */
+  ClusterStatus status();
+
+  /**
+   * Hands over every leadership, then leaves. Waits for tasks and callbacks for up to the drain
+   * timeout. Called from one of them, it starts closing and returns. Idempotent.
+   */
+  @Override
+  void close();
+}

@@ -1,0 +1,47 @@
+package io.ringleader;
+
+import java.util.List;
+
+/**
+ * What one member knew at one moment. Its {@code toString()} is for a person, and the wording of
+ * all its texts may change.
+ *
+ * <p>Only Ringleader implements this interface, and it may gain methods.
+ */
+public interface ClusterStatus {
+  /** Returns the cluster's name. */
+  String clusterName();
+
+  /** Returns this member's guarantee. */
+  Guarantee guarantee();
+
+  /** Returns this member. */
+  Member self();
+
+  /** Returns the live members, ordered by name. */
+  List<Member> members();
+
+  /** Returns the voters that this member believes it can reach, in lower case and sorted. */
+  List<String> reachableVoters();
+
+  /** Returns the elections that the application has opened on this member, ordered by name. */
+  List<ElectionStatus> elections();
+
+  /** Returns what needs an operator: missing voters, conflicting settings, a failing disk. */
+  List<String> problems();
+
+  /** Returns whether {@link Cluster#close()} has been called, or the member has failed. */
+  boolean isClosed();
+
+  /** Returns how many protocol messages this member has sent. */
+  long messagesSent();
+
+  /** Returns how many frames carried them. Messages to one member share a frame. */
+  long framesSent();
+
+  /** Returns how many duplicate ELECTION messages this member has suppressed. */
+  long messagesSuppressed();
+
+  /** Returns how many frames and messages it has dropped as malformed, too new or over a limit. */
+  long messagesDropped();
+}

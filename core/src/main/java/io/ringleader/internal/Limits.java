@@ -1,0 +1,51 @@
+package io.ringleader.internal;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.time.Duration;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The stated limits, which docs/settings.md lists. */
+public final class Limits {
+  public static final int NAME_BYTES = 255;
+  public static final int ATTRIBUTES = 64;
+  public static final int ATTRIBUTE_BYTES = 16 * 1024;
+  public static final int VOTERS = 63;
+  public static final int ELECTIONS = 50_000;
+  public static final int MEMBERS = 10_000;
+  public static final int QUEUED_FRAME_BYTES = 16 << 20;
+  public static final int QUEUED_LEADER_CHANGES = 256;
+
+  private Limits() {}
+
+  public static void checkAttributes(Map<String, String> attributes) {
+    checkArgument(
+        attributes.size() <= ATTRIBUTES,
+        "attribute count is %s; use at most %s",
+        attributes.size(),
+        ATTRIBUTES);
+    long bytes = 0;
+    for (Map.Entry<String, String> attribute : attributes.entrySet()) {
+      bytes += attribute.getKey().getBytes(UTF_8).length;
+      bytes += attribute.getValue().getBytes(UTF_8).length;
+    }
+    checkArgument(
+        bytes <= ATTRIBUTE_BYTES,
+        "attribute keys and values take %s bytes; shorten them to at most %s bytes of UTF-8",
+        bytes,
+        ATTRIBUTE_BYTES);
+  }
+
+  public static Duration checkDuration(
+      String setting, @Nullable Duration value, Duration least, Duration most) {
+    if (value == null || value.compareTo(least) < 0 || value.compareTo(most) > 0) {
+      throw new IllegalArgumentException(
+          String.format(
+              "%s is %s; set it between %d ms and %d h",
+              setting, value, least.toMillis(), most.toHours()));
+    }
+    return value;
+  }
+}

@@ -1,0 +1,17 @@
+package io.ringleader.internal;
+
+import io.ringleader.Guarantee;
+import io.ringleader.Member;
+import java.nio.file.Path;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** One member's settings, checked together. */
+public record Settings(
+    String clusterName,
+    Guarantee guarantee,
+    Member member,
+    Duration failureTimeout,
+    Duration drainTimeout,
+    @Nullable Duration failback,
+    @Nullable Path stateDirectory) {}

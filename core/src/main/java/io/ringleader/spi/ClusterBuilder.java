@@ -1,0 +1,149 @@
+package io.ringleader.spi;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static com.google.common.base.Preconditions.checkState;
+
+import io.ringleader.Cluster;
+import io.ringleader.Guarantee;
+import io.ringleader.Member;
+import io.ringleader.internal.Limits;
+import io.ringleader.internal.Names;
+import io.ringleader.internal.Settings;
+import io.ringleader.internal.runtime.ThreadedHost;
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.time.Duration;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The settings that every transport shares. A transport extends this with its own.
+ *
+ * <p>A bad setting throws {@link IllegalArgumentException} or {@link IllegalStateException} with
+ * the setting, its value and the cure.
+ *
+ * @param <B> the transport's builder
+ */
+public abstract class ClusterBuilder<B extends ClusterBuilder<B>> {
+  private final String clusterName;
+  private final Guarantee guarantee;
+  private final Map<String, String> attributes = new TreeMap<>();
+  private @Nullable String memberName;
+  private int priority;
+  private Duration failureTimeout = Duration.ofSeconds(2);
+  private Duration drainTimeout = Duration.ofSeconds(10);
+  private @Nullable Duration failback;
+  private @Nullable Path stateDirectory;
+
+  /** Starts from the defaults. */
+  protected ClusterBuilder(String clusterName, Guarantee guarantee) {
+    this.clusterName = Names.clean("clusterName", clusterName);
+    checkArgument(guarantee != null, "guarantee is null; choose available, fenced or exclusive");
+    this.guarantee = guarantee;
+  }
+
+  /** Sets this member's name. Required with voters; otherwise a unique one is generated. */
+  public B memberName(String name) {
+    memberName = Names.clean("memberName", name);
+    return self();
+  }
+
+  /** Sets this member's priority, 0 by default. The highest willing member wins an election. */
+  public B priority(int priority) {
+    this.priority = priority;
+    return self();
+  }
+
+  /** Tells the other members something about this one, such as the URL where they reach it. */
+  public B attribute(String key, String value) {
+    String cleanKey = Names.clean("attribute key", key);
+    checkArgument(value != null, "attribute '%s' is null; give it a value or omit it", cleanKey);
+    Map<String, String> changed = new TreeMap<>(attributes);
+    changed.put(cleanKey, value);
+    Limits.checkAttributes(changed);
+    attributes.put(cleanKey, value);
+    return self();
+  }
+
+  /** Sets how long a silent leader lasts, 2 s by default. All other timings derive from it. */
+  public B failureTimeout(Duration timeout) {
+    failureTimeout =
+        Limits.checkDuration("failureTimeout", timeout, Duration.ofMillis(10), Duration.ofHours(1));
+    return self();
+  }
+
+  /** Sets how long a hand-over waits for tasks and {@code onRevoked}, 10 s by default. */
+  public B drainTimeout(Duration timeout) {
+    drainTimeout =
+        Limits.checkDuration("drainTimeout", timeout, Duration.ofMillis(1), Duration.ofDays(1));
+    return self();
+  }
+
+  /**
+   * Makes this member hand over to a higher-ranked one that has been live and willing for the quiet
+   * period. Off by default: a leader stays until it fails or leaves.
+   */
+  public B failback(Duration quietPeriod) {
+    failback =
+        Limits.checkDuration("failback", quietPeriod, Duration.ofMillis(1), Duration.ofDays(30));
+    return self();
+  }
+
+  /**
+   * Sets where a voter records terms, so that they rise whatever the wall clocks do. The directory
+   * is created if missing, and belongs to this member alone.
+   */
+  public B stateDirectory(Path directory) {
+    checkArgument(
+        directory != null && !directory.toString().isBlank(),
+        "stateDirectory is empty; give a path or omit the setting");
+    stateDirectory = directory;
+    return self();
+  }
+
+  /** Returns this builder as its own type. */
+  protected abstract B self();
+
+  /** Returns the cluster's name, without spaces around it. */
+  protected final String clusterName() {
+    return clusterName;
+  }
+
+  /** Returns the failure timeout, for the transport to derive its timings from. */
+  protected final Duration failureTimeout() {
+    return failureTimeout;
+  }
+
+  /** Checks the settings together and starts a member on a transport that has not started yet. */
+  protected final Cluster start(Transport<?> transport) {
+    return ThreadedHost.start(settings(), transport);
+  }
+
+  private Settings settings() {
+    boolean hasVoters = !guarantee.voters().isEmpty();
+    checkState(
+        memberName != null || !hasVoters,
+        "memberName is not set, and %s counts votes by name; give each member a lasting name",
+        guarantee);
+    String name =
+        memberName != null
+            ? memberName
+            : String.format("member-%012x", new SecureRandom().nextLong() >>> 16);
+    checkState(
+        !hasVoters || !name.contains(","),
+        "memberName '%s' has a comma, which separates voters; remove it",
+        name);
+    checkState(
+        stateDirectory == null || memberName != null,
+        "stateDirectory is set but memberName is not; name the member that owns the directory");
+    return new Settings(
+        clusterName,
+        guarantee,
+        Member.of(name, priority, attributes),
+        failureTimeout,
+        drainTimeout,
+        failback,
+        stateDirectory);
+  }
+}
