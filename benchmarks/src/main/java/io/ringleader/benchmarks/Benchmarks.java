@@ -1,5 +1,6 @@
 package io.ringleader.benchmarks;
 
+import io.ringleader.benchmarks.paper.PaperCommand;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 
@@ -8,7 +9,8 @@ import picocli.CommandLine.Command;
     name = "ringleader-benchmarks",
     description = "Measures Ringleader.",
     mixinStandardHelpOptions = true,
-    scope = CommandLine.ScopeType.INHERIT)
+    scope = CommandLine.ScopeType.INHERIT,
+    subcommands = {PaperCommand.class})
 public final class Benchmarks {
   private Benchmarks() {}
 
