@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 
 /** Every algorithm in every case: the paper's figures IV and V. */
 final class ElectionStudy implements Study {
@@ -41,5 +42,22 @@ final class ElectionStudy implements Study {
         .column("busiest_sent", row -> row.outcome().busiestSent())
         .column("busiest_received", row -> row.outcome().busiestReceived())
         .write(rows, directory.resolve("paper.csv"));
+    chart("Messages to elect a leader", "messages", Outcome::messages)
+        .write(directory.resolve("messages.png"));
+    chart("Time to elect a leader", "message delays", Outcome::delays)
+        .write(directory.resolve("delays.png"));
+    chart("Messages to elect a leader and tell everyone", "messages", Outcome::totalMessages)
+        .write(directory.resolve("total-messages.png"));
+    chart("Time to elect a leader and tell everyone", "message delays", Outcome::totalDelays)
+        .write(directory.resolve("total-delays.png"));
+  }
+
+  private Chart chart(String title, String quantity, Function<Outcome, Number> count) {
+    Chart chart = new Chart(title + ", by cluster size n", quantity);
+    for (Row row : rows) {
+      String panel = row.scenario().label() + ": " + row.scenario().meaning();
+      chart.add(panel, row.algorithm().label(), row.n(), count.apply(row.outcome()));
+    }
+    return chart;
   }
 }

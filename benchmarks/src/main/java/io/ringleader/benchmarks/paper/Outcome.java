@@ -34,4 +34,8 @@ record Outcome(
   long totalMessages() {
     return messages + announceMessages;
   }
+
+  BigInteger totalDelays() {
+    return delays.add(BigInteger.valueOf(announceDelays));
+  }
 }
