@@ -27,5 +27,22 @@
       <artifactId>slf4j-simple</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>com.h2database</groupId>
+      <artifactId>h2</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- The tests write this file, and no name lookup reaches a DNS server. -->
+          <argLine>-XX:TieredStopAtLevel=1 -Djdk.net.hosts.file=target/test-hosts -Djava.security.properties=src/test/resources/no-dns-cache.security</argLine>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

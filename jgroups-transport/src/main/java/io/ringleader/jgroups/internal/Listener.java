@@ -1,0 +1,106 @@
+package io.ringleader.jgroups.internal;
+
+import static com.google.common.base.Preconditions.checkState;
+import static io.ringleader.jgroups.internal.NetworkSettings.FIRST_PORT;
+import static io.ringleader.jgroups.internal.NetworkSettings.LAST_PORT;
+
+import com.google.common.net.HostAndPort;
+import com.google.common.net.InetAddresses;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.UnknownHostException;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.UnsupportedAddressTypeException;
+
+/** A member's bound port, and the address that it gives to the others. */
+record Listener(ServerSocketChannel socket, InetSocketAddress advertised) {
+  /**
+   * Long, because a frozen member's port must keep accepting: some systems refuse when it is full.
+   */
+  private static final int BACKLOG = 1024;
+
+  static Listener open(NetworkSettings settings) {
+    HostAndPort bind =
+        settings.bind() != null ? settings.bind() : HostAndPort.fromHost(NetworkSettings.LOOPBACK);
+    InetAddress local = Endpoints.resolve("bind", bind);
+    checkProtected(settings, "bind", bind, local);
+    HostAndPort advertise = settings.advertise();
+    InetAddress outer;
+    if (advertise != null) {
+      outer = Endpoints.resolve("advertise", advertise);
+      checkProtected(settings, "advertise", advertise, outer);
+    } else {
+      outer = local.isAnyLocalAddress() ? hostAddress(bind) : local;
+    }
+    checkSeedsCanAnswer(settings, outer);
+    ServerSocketChannel socket = bind(bind, local);
+    int port = socket.socket().getLocalPort();
+    return new Listener(
+        socket,
+        new InetSocketAddress(outer, advertise == null ? port : advertise.getPortOrDefault(port)));
+  }
+
+  private static void checkProtected(
+      NetworkSettings settings, String setting, HostAndPort value, InetAddress address) {
+    checkState(
+        address.isLoopbackAddress() || !settings.loopbackOnly(),
+        "%s '%s' is beyond loopback, where anyone could join and vote; set tls, or allowPlaintext"
+            + " on a network that you trust",
+        setting,
+        value);
+  }
+
+  private static void checkSeedsCanAnswer(NetworkSettings settings, InetAddress advertised) {
+    for (HostAndPort seed : settings.seeds()) {
+      checkState(
+          !advertised.isLoopbackAddress()
+              || !InetAddresses.isInetAddress(seed.getHost())
+              || InetAddresses.forString(seed.getHost()).isLoopbackAddress(),
+          "seeds has '%s', which cannot reach this member on loopback; set bind to an address that"
+              + " it can reach",
+          seed);
+    }
+  }
+
+  private static InetAddress hostAddress(HostAndPort bind) {
+    String cure = "', and this host's name gives no address that others can reach; set advertise";
+    try {
+      InetAddress address = InetAddress.getLocalHost();
+      checkState(!address.isLoopbackAddress(), "bind is the wildcard '%s%s", bind, cure);
+      return address;
+    } catch (UnknownHostException e) {
+      throw new IllegalStateException("bind is the wildcard '" + bind + cure, e);
+    }
+  }
+
+  private static ServerSocketChannel bind(HostAndPort bind, InetAddress address) {
+    int last = bind.getPortOrDefault(LAST_PORT);
+    for (int port = bind.getPortOrDefault(FIRST_PORT); ; port++) {
+      try {
+        return listen(new InetSocketAddress(address, port));
+      } catch (IOException | UnsupportedAddressTypeException e) {
+        if (port == last) {
+          throw new IllegalStateException(
+              String.format(
+                  "bind '%s' failed%s (%s); free the port, or set bind to a free port on an address"
+                      + " of this host",
+                  bind,
+                  bind.hasPort() ? "" : " on every port from " + FIRST_PORT + " to " + LAST_PORT,
+                  e.getMessage()),
+              e);
+        }
+      }
+    }
+  }
+
+  private static ServerSocketChannel listen(InetSocketAddress address) throws IOException {
+    ServerSocketChannel socket = ServerSocketChannel.open();
+    try {
+      return socket.bind(address, BACKLOG);
+    } catch (IOException | RuntimeException e) {
+      socket.close();
+      throw e;
+    }
+  }
+}

@@ -1,0 +1,166 @@
+package io.ringleader.jgroups.internal;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import io.ringleader.jgroups.internal.link.LinkSettings;
+import io.ringleader.jgroups.internal.link.Mesh;
+import io.ringleader.jgroups.internal.link.Peer;
+import io.ringleader.jgroups.internal.link.Threads;
+import io.ringleader.jgroups.internal.stack.DnsDiscovery;
+import io.ringleader.jgroups.internal.stack.Inbox;
+import io.ringleader.jgroups.internal.stack.JdbcDiscovery;
+import io.ringleader.jgroups.internal.stack.Membership;
+import io.ringleader.spi.Transport;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jgroups.protocols.Discovery;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The transport of a member that opens its own port: links, discovery and a JGroups stack. */
+public final class OwnStackTransport implements Transport<Peer> {
+  private static final Logger log = LoggerFactory.getLogger(OwnStackTransport.class);
+
+  /**
+   * Loading JGroups takes more CPU than all that leads to the first election, so it goes second.
+   */
+  private static final long JOIN_DELAY_MILLIS = 500;
+
+  private static final long DISCOVERY_INTERVAL_NANOS = SECONDS.toNanos(2);
+
+  private final NetworkSettings network;
+  private final LinkSettings settings;
+  private volatile @Nullable Running running;
+
+  public OwnStackTransport(String clusterName, Duration failureTimeout, NetworkSettings network) {
+    this.network = network;
+    settings = new LinkSettings(clusterName, failureTimeout, network.tls(), network.loopbackOnly());
+  }
+
+  @Override
+  public void start(Events<Peer> events) {
+    Listener listener = Listener.open(network);
+    try {
+      running = new Running(listener, events);
+    } catch (IOException e) {
+      throw new IllegalStateException("bind found no file descriptors; raise their limit", e);
+    }
+    try {
+      running.start();
+    } catch (RuntimeException | Error e) {
+      close();
+      throw e;
+    }
+  }
+
+  @Override
+  public void send(Peer to, byte[] frame) {
+    requireNonNull(running).mesh.sendElectionFrame(to, frame);
+  }
+
+  @Override
+  public void close() {
+    requireNonNull(running).close();
+  }
+
+  private final class Running {
+    private final Inbox inbox = new Inbox();
+    private final Events<Peer> events;
+    private final Threads threads;
+    private final Mesh mesh;
+    private final List<Finder> finders = new ArrayList<>();
+    private final List<Thread> workers = new ArrayList<>();
+    private final AtomicInteger unfinishedFinders = new AtomicInteger();
+
+    Running(Listener listener, Events<Peer> events) throws IOException {
+      this.events = events;
+      Peer self = new Peer(UUID.randomUUID(), listener.advertised());
+      threads = new Threads(self.address().getPort());
+      mesh = new Mesh(listener.socket(), self, settings, threads, events, inbox);
+    }
+
+    void start() {
+      if (!network.seeds().isEmpty() || !network.hasDiscoveryProtocol()) {
+        addFinder(new Seeds(network, mesh), settings.tickNanos());
+      }
+      // A discovery protocol needs the stack at once, and its bad settings must fail the start.
+      Runnable membership = network.hasDiscoveryProtocol() ? withDiscovery() : this::joinLater;
+      mesh.start();
+      workers.add(threads.create("membership", membership));
+      for (Finder finder : finders) {
+        workers.add(threads.create("discovery", finder));
+      }
+      for (Thread worker : workers) {
+        worker.start();
+      }
+    }
+
+    private Runnable withDiscovery() {
+      List<Discovery> protocols = new ArrayList<>();
+      if (network.dnsDiscovery() != null) {
+        int port = network.dnsDiscovery().getPortOrDefault(mesh.self().address().getPort());
+        protocols.add(new DnsDiscovery(network.dnsDiscovery().getHost(), port));
+      }
+      if (network.jdbcDiscovery() != null) {
+        protocols.add(new JdbcDiscovery(network.jdbcDiscovery(), mesh));
+      }
+      if (network.discovery() != null) {
+        protocols.add(network.discovery());
+      }
+      Membership membership = newMembership(protocols);
+      for (Discovery protocol : protocols) {
+        addFinder(first -> membership.search(protocol, first), DISCOVERY_INTERVAL_NANOS);
+      }
+      return membership::run;
+    }
+
+    private void joinLater() {
+      try {
+        Thread.sleep(JOIN_DELAY_MILLIS);
+        newMembership(List.of()).run();
+      } catch (InterruptedException e) {
+        // Closing.
+      } catch (RuntimeException | LinkageError e) {
+        log.error("{} could not start JGroups, and gets no views", mesh.self(), e);
+      }
+    }
+
+    private Membership newMembership(List<Discovery> protocols) {
+      try {
+        return new Membership(mesh, inbox, protocols, settings, threads, events);
+      } catch (Exception e) {
+        throw new IllegalStateException(
+            "discovery could not be set up; correct this: " + e.getMessage(), e);
+      }
+    }
+
+    private void addFinder(Finder.Source source, long intervalNanos) {
+      unfinishedFinders.incrementAndGet();
+      finders.add(new Finder(source, intervalNanos, mesh, this::firstRoundDone));
+    }
+
+    private void firstRoundDone() {
+      if (unfinishedFinders.decrementAndGet() == 0) {
+        mesh.afterSearches(
+            () -> {
+              events.discoveryFinished();
+              mesh.rehearseCrash();
+            });
+      }
+    }
+
+    void close() {
+      mesh.close();
+      for (Thread worker : workers) {
+        worker.interrupt();
+      }
+      threads.awaitAll();
+    }
+  }
+}

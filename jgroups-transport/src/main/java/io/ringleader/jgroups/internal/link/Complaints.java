@@ -1,0 +1,36 @@
+package io.ringleader.jgroups.internal.link;
+
+import static java.util.concurrent.TimeUnit.MINUTES;
+
+import io.ringleader.internal.Names;
+import java.net.InetSocketAddress;
+import java.util.HashSet;
+import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Says why a process was turned away, without letting its retries fill the log. */
+public final class Complaints {
+  private static final Logger log = LoggerFactory.getLogger(Complaints.class);
+  private static final long PERIOD_NANOS = MINUTES.toNanos(10);
+  private static final int MAX_PER_PERIOD = 100;
+
+  private final Set<String> said = new HashSet<>();
+  private final Peer self;
+  private long periodStartNanos = System.nanoTime();
+
+  Complaints(Peer self) {
+    this.self = self;
+  }
+
+  public synchronized void about(InetSocketAddress remote, String reason) {
+    if (System.nanoTime() - periodStartNanos > PERIOD_NANOS) {
+      periodStartNanos = System.nanoTime();
+      said.clear();
+    }
+    // By host, since each retry comes from another port.
+    if (said.size() < MAX_PER_PERIOD && said.add(remote.getAddress().getHostAddress() + reason)) {
+      log.warn("{} turns away {}: {}", self, Peer.print(remote), Names.printable(reason));
+    }
+  }
+}

@@ -1,0 +1,54 @@
+package io.ringleader.jgroups.internal.link;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.ProtocolException;
+import java.net.UnknownHostException;
+import java.nio.BufferUnderflowException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+
+/**
+ * A connection's first frame. The accepting side greets first, so that the dialling side can hang
+ * up unnoticed on a process that it did not want. Later releases may append fields.
+ *
+ * @param neighbours where the sender reaches other members, so that one live seed is enough
+ */
+record Greeting(String clusterName, Peer sender, List<InetSocketAddress> neighbours) {
+  static final int MAX_BYTES = 8192;
+  private static final int MAX_NEIGHBOURS = 255;
+
+  ByteBuffer toFrame() {
+    byte[] name = clusterName.getBytes(UTF_8);
+    ByteBuffer out = ByteBuffer.allocate(MAX_BYTES);
+    out.put((byte) name.length).put(name);
+    out.putLong(sender.id().getMostSignificantBits());
+    out.putLong(sender.id().getLeastSignificantBits());
+    out.put(Peer.encode(sender.address()));
+    int count = Math.min(neighbours.size(), MAX_NEIGHBOURS);
+    out.put((byte) count);
+    for (InetSocketAddress neighbour : neighbours.subList(0, count)) {
+      out.put(Peer.encode(neighbour));
+    }
+    return Frames.encode(Frames.GREETING, out.array(), 0, out.position());
+  }
+
+  static Greeting read(ByteBuffer in) throws IOException {
+    try {
+      byte[] name = new byte[Byte.toUnsignedInt(in.get())];
+      in.get(name);
+      Peer sender = new Peer(new UUID(in.getLong(), in.getLong()), Peer.decode(in));
+      List<InetSocketAddress> neighbours = new ArrayList<>();
+      for (int left = Byte.toUnsignedInt(in.get()); left > 0; left--) {
+        neighbours.add(Peer.decode(in));
+      }
+      return new Greeting(new String(name, UTF_8), sender, neighbours);
+    } catch (BufferUnderflowException | UnknownHostException e) {
+      throw new ProtocolException("its greeting is malformed");
+    }
+  }
+}

@@ -1,0 +1,171 @@
+package io.ringleader.jgroups.internal.link;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import io.ringleader.internal.Limits;
+import io.ringleader.spi.Transport;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.channels.ServerSocketChannel;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One member's links to all the others. They carry election frames and JGroups' messages side by
+ * side. Any thread may call the public methods, and only {@link #close} blocks.
+ */
+public final class Mesh {
+  private final Peer self;
+  private final Transport.Events<Peer> events;
+  private final Map<Peer, Link> links = new ConcurrentHashMap<>();
+  private final Switchboard switchboard;
+  private final Thread thread;
+  private volatile boolean closed;
+
+  /**
+   * Takes over a bound socket, also if this throws.
+   *
+   * @param toJGroups takes JGroups' messages without blocking, and may keep the array
+   */
+  public Mesh(
+      ServerSocketChannel listener,
+      Peer self,
+      LinkSettings settings,
+      Threads threads,
+      Transport.Events<Peer> events,
+      BiConsumer<Peer, byte[]> toJGroups)
+      throws IOException {
+    this.self = self;
+    this.events = events;
+    try {
+      switchboard = new Switchboard(this, listener, settings, threads, events, toJGroups);
+    } catch (IOException e) {
+      EventLoop.close(listener);
+      throw e;
+    }
+    thread = threads.create("network", switchboard.loop);
+  }
+
+  public void start() {
+    thread.start();
+  }
+
+  public Peer self() {
+    return self;
+  }
+
+  public Complaints complaints() {
+    return switchboard.complaints;
+  }
+
+  public void sendElectionFrame(Peer to, byte[] frame) {
+    send(to, Frames.ELECTION, frame, 0, frame.length);
+  }
+
+  public void sendJGroupsMessage(Peer to, byte[] message, int offset, int length) {
+    send(to, Frames.JGROUPS, message, offset, length);
+  }
+
+  private void send(Peer to, byte kind, byte[] payload, int offset, int length) {
+    Link link = links.get(to);
+    if (link == null && (link = link(to)) != null) {
+      switchboard.loop.execute(link::dialNow);
+    }
+    if (link != null && length <= Transport.MAX_FRAME_BYTES) {
+      link.send(Frames.encode(kind, payload, offset, length));
+    }
+  }
+
+  /** Looks for a member at the address, unless one is connected there. */
+  public void search(InetSocketAddress address) {
+    if (isUnexplored(address)) {
+      switchboard.loop.execute(
+          () -> {
+            if (isUnexplored(address)) {
+              switchboard.dialer.search(address);
+            }
+          });
+    }
+  }
+
+  /** Runs the task when all searches so far, and those that they lead to, have been reported. */
+  public void afterSearches(Runnable task) {
+    switchboard.loop.execute(() -> switchboard.dialer.afterSearches(task));
+  }
+
+  /** Takes the crash path's steps once, so that the first crash finds them loaded and linked. */
+  public void rehearseCrash() {
+    switchboard.loop.execute(switchboard::rehearseCrash);
+  }
+
+  public List<Peer> connectedPeers() {
+    List<Peer> peers = new ArrayList<>();
+    for (Link link : links.values()) {
+      if (link.isConnected()) {
+        peers.add(link.peer);
+      }
+    }
+    return peers;
+  }
+
+  public @Nullable Peer connectedPeerAt(InetSocketAddress address) {
+    for (Link link : links.values()) {
+      if (link.isConnected() && link.peer.address().equals(address)) {
+        return link.peer;
+      }
+    }
+    return null;
+  }
+
+  /** Returns whether the peer's port has refused, or now belongs to another process. */
+  public boolean isGone(Peer peer) {
+    Link link = links.get(peer);
+    return link != null && link.isGone();
+  }
+
+  /** Lets queued frames leave for a moment, then closes every socket. */
+  public void close() {
+    closed = true;
+    if (thread.getState() == Thread.State.NEW) {
+      switchboard.startClosing();
+      switchboard.loop.run();
+    } else {
+      switchboard.loop.execute(switchboard::startClosing);
+      Uninterruptibles.joinUninterruptibly(thread, 10_000, MILLISECONDS);
+    }
+  }
+
+  public boolean isClosed() {
+    return closed;
+  }
+
+  boolean isUnexplored(InetSocketAddress address) {
+    for (Link link : links.values()) {
+      if (link.hasOutbound() && link.peer.address().equals(address)) {
+        return false;
+      }
+    }
+    return !address.equals(self.address());
+  }
+
+  /** Returns the link to a peer, which is new if need be, or null if there are too many. */
+  @Nullable Link link(Peer peer) {
+    if (links.size() < Limits.MEMBERS && !peer.equals(self) && !links.containsKey(peer)) {
+      links.putIfAbsent(peer, new Link(peer, events, switchboard.dialer));
+    }
+    return links.get(peer);
+  }
+
+  Iterable<Link> links() {
+    return links.values();
+  }
+
+  void forget(Link link) {
+    links.remove(link.peer);
+  }
+}

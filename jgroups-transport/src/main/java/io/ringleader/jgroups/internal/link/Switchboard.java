@@ -1,0 +1,258 @@
+package io.ringleader.jgroups.internal.link;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import io.ringleader.internal.Limits;
+import io.ringleader.jgroups.internal.link.Connection.End;
+import io.ringleader.spi.Transport;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.channels.ClosedChannelException;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Accepts connections, learns who is at their other end and joins them to links, on the loop. */
+final class Switchboard implements EventLoop.Owner, Connection.Owner, Dialer.Connector {
+  private static final Logger log = LoggerFactory.getLogger(Switchboard.class);
+  private static final int MAX_STRANGERS = 256;
+  private static final long LINGER_NANOS = MILLISECONDS.toNanos(500);
+
+  final EventLoop loop;
+  final Dialer dialer;
+  final Complaints complaints;
+
+  private final Mesh mesh;
+  private final ServerSocketChannel listener;
+  private final SelectionKey accepting;
+  private final LinkSettings settings;
+  private final Transport.Events<Peer> events;
+  private final BiConsumer<Peer, byte[]> toJGroups;
+  private final Set<Connection> connections = new HashSet<>();
+  private final Set<Connection> strangers = new LinkedHashSet<>();
+  private boolean closing;
+  private long closingSinceNanos;
+
+  Switchboard(
+      Mesh mesh,
+      ServerSocketChannel listener,
+      LinkSettings settings,
+      Threads threads,
+      Transport.Events<Peer> events,
+      BiConsumer<Peer, byte[]> toJGroups)
+      throws IOException {
+    this.mesh = mesh;
+    this.listener = listener;
+    this.settings = settings;
+    this.events = events;
+    this.toJGroups = toJGroups;
+    complaints = new Complaints(mesh.self());
+    dialer = new Dialer(this, settings, complaints);
+    listener.configureBlocking(false);
+    loop = new EventLoop(this, settings.tickNanos(), threads);
+    accepting = loop.register(listener, SelectionKey.OP_ACCEPT, this::accept);
+  }
+
+  private void accept() {
+    try {
+      SocketChannel socket = listener.accept();
+      if (socket == null) {
+        return;
+      }
+      Connection connection = adopt(socket, (InetSocketAddress) socket.getRemoteAddress());
+      if (strangers.size() == MAX_STRANGERS) {
+        // The oldest goes, so that stalled handshakes cannot lock members out.
+        strangers.iterator().next().end(End.REJECTED, "too many connections have not greeted");
+      }
+      strangers.add(connection);
+      connection.start();
+    } catch (IOException e) {
+      // Out of file descriptors, most likely. Trying again at once would spin.
+      accepting.interestOps(0);
+      complaints.about(mesh.self().address(), "accepting failed (" + e.getMessage() + ")");
+    }
+  }
+
+  @Override
+  public Connection adopt(SocketChannel socket, InetSocketAddress remote) throws IOException {
+    try {
+      Connection connection = new Connection(socket, remote, loop, settings, this);
+      connections.add(connection);
+      return connection;
+    } catch (IOException e) {
+      EventLoop.close(socket);
+      throw e;
+    }
+  }
+
+  @Override
+  public void opened(Connection connection) {
+    if (!connection.dialled) {
+      List<InetSocketAddress> neighbours = new ArrayList<>();
+      for (Peer peer : mesh.connectedPeers()) {
+        neighbours.add(peer.address());
+      }
+      greet(connection, neighbours);
+    }
+  }
+
+  private void greet(Connection connection, List<InetSocketAddress> neighbours) {
+    connection.send(new Greeting(settings.clusterName(), mesh.self(), neighbours).toFrame());
+  }
+
+  @Override
+  public void greeted(Connection connection, Greeting greeting) {
+    Peer peer = greeting.sender();
+    if (!greeting.clusterName().equals(settings.clusterName()) || peer.equals(mesh.self())) {
+      connection.end(End.UNWANTED, null);
+      return;
+    }
+    Link link = mesh.link(peer);
+    if (link == null) {
+      connection.end(End.REJECTED, "this member already knows " + Limits.MEMBERS + " others");
+    } else if (!connection.dialled) {
+      strangers.remove(connection);
+      link.attach(connection);
+    } else {
+      for (InetSocketAddress neighbour : greeting.neighbours()) {
+        if (!neighbour.equals(connection.remote) && mesh.isUnexplored(neighbour)) {
+          dialer.search(neighbour);
+        }
+      }
+      reached(link, connection);
+    }
+  }
+
+  private void reached(Link link, Connection connection) {
+    if (!connection.remote.equals(link.peer.address())) {
+      // A seed can be another name for the peer, or a proxy, whose refusals would prove nothing.
+      events.discovered(link.peer);
+      link.dialNow();
+      connection.end(End.UNWANTED, null);
+    } else if (link.hasOutbound()) {
+      connection.end(End.UNWANTED, null);
+    } else {
+      greet(connection, List.of());
+      link.attach(connection);
+      dialEnded(connection.remote, End.UNWANTED);
+    }
+  }
+
+  @Override
+  public void received(Link link, byte kind, byte[] payload, int length) {
+    if (kind == Frames.ELECTION) {
+      events.received(link.peer, payload, 0, length);
+    } else if (kind == Frames.JGROUPS) {
+      toJGroups.accept(link.peer, Arrays.copyOf(payload, length));
+    }
+  }
+
+  @Override
+  public void ended(Connection connection, End end, @Nullable String reason) {
+    connections.remove(connection);
+    strangers.remove(connection);
+    if (closing) {
+      return;
+    }
+    Link link = connection.link();
+    if (link != null) {
+      link.detach(connection, end);
+    } else if (connection.dialled) {
+      if (end == End.UNWANTED || end == End.REJECTED) {
+        dialer.rest(connection.remote);
+      }
+      dialEnded(connection.remote, end);
+    }
+    if (reason != null) {
+      complaints.about(connection.remote, reason);
+    }
+  }
+
+  private void dialEnded(InetSocketAddress address, End end) {
+    dialer.finished(address);
+    for (Link link : mesh.links()) {
+      if (link.peer.address().equals(address)) {
+        link.dialFailed(end);
+      }
+    }
+    dialer.checkSearches();
+  }
+
+  /** Dials a port that is bound but does not listen, and then this member's own, which hangs up. */
+  void rehearseCrash() {
+    try (SocketChannel deaf = SocketChannel.open()) {
+      deaf.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
+      dialer.dial((InetSocketAddress) deaf.getLocalAddress());
+      InetSocketAddress own = (InetSocketAddress) listener.getLocalAddress();
+      boolean wildcard = own.getAddress().isAnyLocalAddress();
+      dialer.dial(
+          wildcard ? new InetSocketAddress(InetAddress.getLoopbackAddress(), own.getPort()) : own);
+    } catch (ClosedChannelException closing) {
+      // No crash is left to prepare for.
+    } catch (IOException e) {
+      log.debug("The first failover will be a little slower", e);
+    }
+  }
+
+  @Override
+  public void tick(long nowNanos) {
+    if (closing) {
+      finishConnections();
+      return;
+    }
+    accepting.interestOps(SelectionKey.OP_ACCEPT);
+    for (Connection connection : new ArrayList<>(connections)) {
+      connection.tick(nowNanos);
+    }
+    for (Link link : mesh.links()) {
+      if (!link.tick(nowNanos)) {
+        mesh.forget(link);
+      }
+    }
+    dialer.tick(nowNanos);
+    dialer.checkSearches();
+  }
+
+  void startClosing() {
+    closing = true;
+    closingSinceNanos = System.nanoTime();
+    loop.tickEvery(MILLISECONDS.toNanos(2));
+    EventLoop.close(listener);
+    finishConnections();
+  }
+
+  private void finishConnections() {
+    for (Connection connection : new ArrayList<>(connections)) {
+      if (connection.link() != null) {
+        connection.finishIfFlushed();
+      } else if (!connection.dialled || !hasBacklogFor(connection.remote)) {
+        connection.end(End.UNWANTED, null);
+      }
+    }
+  }
+
+  private boolean hasBacklogFor(InetSocketAddress address) {
+    for (Link link : mesh.links()) {
+      if (link.hasBacklog() && link.peer.address().equals(address)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  @Override
+  public boolean isDone(long nowNanos) {
+    return closing && (connections.isEmpty() || nowNanos - closingSinceNanos > LINGER_NANOS);
+  }
+}

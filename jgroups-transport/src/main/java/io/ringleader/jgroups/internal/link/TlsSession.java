@@ -1,0 +1,115 @@
+package io.ringleader.jgroups.internal.link;
+
+import java.io.EOFException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.function.Consumer;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLEngine;
+import javax.net.ssl.SSLEngineResult;
+import javax.net.ssl.SSLEngineResult.HandshakeStatus;
+import javax.net.ssl.SSLEngineResult.Status;
+import javax.net.ssl.SSLException;
+import org.jspecify.annotations.Nullable;
+
+/** Mutual TLS for one connection, without any I/O of its own. The connection's lock guards it. */
+final class TlsSession {
+  private final SSLEngine engine;
+  private final Consumer<ByteBuffer> toSocket;
+  private ByteBuffer received = ByteBuffer.allocate(0);
+  private ByteBuffer scratch;
+  private boolean ready;
+
+  TlsSession(SSLContext context, boolean client, Consumer<ByteBuffer> toSocket)
+      throws SSLException {
+    this.toSocket = toSocket;
+    engine = context.createSSLEngine();
+    engine.setUseClientMode(client);
+    engine.setNeedClientAuth(true);
+    scratch = ByteBuffer.allocate(engine.getSession().getPacketBufferSize());
+    engine.beginHandshake();
+  }
+
+  /** Returns whether both sides have shown their certificates. */
+  boolean isReady() {
+    return ready;
+  }
+
+  boolean needsComputation() {
+    return engine.getHandshakeStatus() == HandshakeStatus.NEED_TASK;
+  }
+
+  /** Runs the handshake's slow steps. Called without the lock, while nothing else uses this. */
+  void compute() {
+    for (Runnable task; (task = engine.getDelegatedTask()) != null; ) {
+      task.run();
+    }
+  }
+
+  void receive(ByteBuffer bytes) {
+    ByteBuffer joined = ByteBuffer.allocate(received.remaining() + bytes.remaining());
+    received = joined.put(received).put(bytes).flip();
+  }
+
+  /** Advances the handshake, and returns the next decrypted record if a whole one has arrived. */
+  @Nullable ByteBuffer decrypt() throws IOException {
+    while (!needsComputation()) {
+      if (engine.getHandshakeStatus() == HandshakeStatus.NEED_WRAP) {
+        wrap(ByteBuffer.allocate(0));
+        continue;
+      }
+      if (!ready && engine.getHandshakeStatus() == HandshakeStatus.NOT_HANDSHAKING) {
+        engine.getSession().getPeerCertificates(); // Throws under an anonymous cipher suite.
+        ready = true;
+      }
+      Status status = note(engine.unwrap(received, scratch.clear()));
+      if (status == Status.BUFFER_UNDERFLOW) {
+        break;
+      } else if (status == Status.CLOSED) {
+        throw new EOFException();
+      } else if (scratch.position() > 0) {
+        return takeScratch();
+      }
+    }
+    return null;
+  }
+
+  void encrypt(ByteBuffer plain) throws IOException {
+    while (plain.hasRemaining()) {
+      wrap(plain);
+    }
+  }
+
+  /** Tells the other side why the handshake failed, so that its log can say so too. */
+  void sendAlert() {
+    engine.closeOutbound();
+    try {
+      wrap(ByteBuffer.allocate(0));
+    } catch (IOException closed) {
+      // Expected: the alert is the session's last record.
+    }
+  }
+
+  private void wrap(ByteBuffer plain) throws IOException {
+    Status status = note(engine.wrap(plain, scratch.clear()));
+    if (scratch.position() > 0) {
+      toSocket.accept(takeScratch());
+    } else if (status == Status.OK && plain.hasRemaining()) {
+      throw new SSLException("it renegotiates the session, which members never do");
+    }
+    if (status == Status.CLOSED) {
+      throw new EOFException();
+    }
+  }
+
+  private Status note(SSLEngineResult result) {
+    if (result.getStatus() == Status.BUFFER_OVERFLOW) {
+      scratch = ByteBuffer.allocate(2 * scratch.capacity());
+    }
+    return result.getStatus();
+  }
+
+  private ByteBuffer takeScratch() {
+    return ByteBuffer.allocate(scratch.position()).put(scratch.flip()).flip();
+  }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package io.ringleader.jgroups.internal;
+
+import org.jspecify.annotations.NullMarked;

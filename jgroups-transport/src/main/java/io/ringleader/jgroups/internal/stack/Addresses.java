@@ -1,0 +1,50 @@
+package io.ringleader.jgroups.internal.stack;
+
+import io.ringleader.jgroups.internal.link.Peer;
+import java.net.InetSocketAddress;
+import java.net.UnknownHostException;
+import java.nio.BufferUnderflowException;
+import java.nio.ByteBuffer;
+import java.util.UUID;
+import org.jgroups.Address;
+import org.jgroups.PhysicalAddress;
+import org.jgroups.stack.IpAddress;
+import org.jgroups.util.ExtendedUUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A member's JGroups address carries its socket address, so no member of a view is out of reach.
+ */
+final class Addresses {
+  private static final byte[] KEY = {'@'};
+
+  private Addresses() {}
+
+  static Address of(Peer peer) {
+    UUID id = peer.id();
+    return new ExtendedUUID(id.getMostSignificantBits(), id.getLeastSignificantBits())
+        .put(KEY, Peer.encode(peer.address()));
+  }
+
+  /** Returns null for an address that {@link #of} did not make, such as one from a database. */
+  static @Nullable Peer toPeer(Address address) {
+    if (!(address instanceof ExtendedUUID uuid) || !uuid.keyExists(KEY)) {
+      return null;
+    }
+    try {
+      return new Peer(
+          new UUID(uuid.getMostSignificantBits(), uuid.getLeastSignificantBits()),
+          Peer.decode(ByteBuffer.wrap(uuid.get(KEY))));
+    } catch (UnknownHostException | BufferUnderflowException e) {
+      return null;
+    }
+  }
+
+  static IpAddress physical(Peer peer) {
+    return new IpAddress(peer.address());
+  }
+
+  static InetSocketAddress toSocket(PhysicalAddress address) {
+    return new InetSocketAddress(address.getIpAddress(), address.getPort());
+  }
+}

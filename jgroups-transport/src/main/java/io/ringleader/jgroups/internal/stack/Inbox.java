@@ -1,0 +1,45 @@
+package io.ringleader.jgroups.internal.stack;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import io.ringleader.jgroups.internal.link.Peer;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** Takes JGroups' messages off the network thread. JGroups repeats those that do not fit. */
+public final class Inbox implements BiConsumer<Peer, byte[]> {
+  private static final int MAX_MESSAGES = 4096;
+  private static final int MAX_BYTES = 4 << 20;
+
+  static final class Delivery {
+    final Peer sender;
+    final byte[] message;
+
+    Delivery(Peer sender, byte[] message) {
+      this.sender = sender;
+      this.message = message;
+    }
+  }
+
+  private final BlockingQueue<Delivery> deliveries = new LinkedBlockingQueue<>(MAX_MESSAGES);
+  private final AtomicInteger bytes = new AtomicInteger();
+
+  @Override
+  public void accept(Peer sender, byte[] message) {
+    if (bytes.addAndGet(message.length) > MAX_BYTES
+        || !deliveries.offer(new Delivery(sender, message))) {
+      bytes.addAndGet(-message.length);
+    }
+  }
+
+  @Nullable Delivery poll(long timeoutNanos) throws InterruptedException {
+    Delivery delivery = deliveries.poll(timeoutNanos, NANOSECONDS);
+    if (delivery != null) {
+      bytes.addAndGet(-delivery.message.length);
+    }
+    return delivery;
+  }
+}

@@ -1,0 +1,127 @@
+package io.ringleader.jgroups.internal.stack;
+
+import io.ringleader.jgroups.internal.link.Mesh;
+import io.ringleader.jgroups.internal.link.Peer;
+import io.ringleader.jgroups.internal.link.Threads;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import org.jgroups.Address;
+import org.jgroups.Message;
+import org.jgroups.PhysicalAddress;
+import org.jgroups.protocols.TP;
+import org.jgroups.util.ByteArrayDataOutputStream;
+import org.jgroups.util.DefaultThreadFactory;
+
+/** The bottom of the stack: JGroups' messages travel on the member's links, and never block. */
+final class MeshTransport extends TP {
+  private static final int MAX_POOL_THREADS = 32;
+  private static final long POOL_KEEP_ALIVE_MILLIS = 3000;
+
+  private final Mesh mesh;
+
+  MeshTransport(Mesh mesh, Threads threads) {
+    this.mesh = mesh;
+    // Nothing binds to these. Discovery protocols read them to guess the others' ports.
+    bind_addr = mesh.self().address().getAddress();
+    bind_port = mesh.self().address().getPort();
+    port_range = 0;
+    bundler_type = "no-bundler";
+    use_vthreads = false;
+    ergonomics = false;
+    stats = false;
+    thread_pool.setMaxThreads(MAX_POOL_THREADS).setKeepAliveTime(POOL_KEEP_ALIVE_MILLIS);
+    thread_pool.log(QuietLog.INSTANCE);
+    setThreadFactory(
+        new DefaultThreadFactory("jgroups", true) {
+          @Override
+          protected Thread newThread(Runnable task, String name, String address, String cluster) {
+            return threads.create("jgroups", task);
+          }
+        });
+  }
+
+  @Override
+  public boolean supportsMulticasting() {
+    return false;
+  }
+
+  @Override
+  protected PhysicalAddress getPhysicalAddress() {
+    return Addresses.physical(mesh.self());
+  }
+
+  @Override
+  public PhysicalAddress getPhysicalAddressFromCache(Address address) {
+    Peer peer = Addresses.toPeer(address);
+    return peer != null ? Addresses.physical(peer) : super.getPhysicalAddressFromCache(address);
+  }
+
+  @Override
+  @SuppressWarnings("NullAway") // JGroups ignores the result.
+  public Object down(Message message) {
+    setSourceAddress(message);
+    Address destination = message.getDest();
+    boolean toSelf =
+        destination != null
+            && (destination.equals(local_addr) || destination.equals(local_physical_addr));
+    try {
+      if (!toSelf) {
+        ByteArrayDataOutputStream out = MessageCodec.encode(message);
+        doSend(out.buffer(), 0, out.position(), destination);
+      }
+    } catch (Exception e) {
+      log.debug("A message was not sent", e);
+    }
+    if ((toSelf || destination == null)
+        && !message.isFlagSet(Message.TransientFlag.DONT_LOOPBACK)) {
+      msg_processing_policy.loopback(message, message.isFlagSet(Message.Flag.OOB));
+    }
+    return null;
+  }
+
+  @Override
+  protected void sendToAll(byte[] bytes, int offset, int length) {
+    for (Address member : members) {
+      sendTo(member, bytes, offset, length);
+    }
+  }
+
+  @Override
+  protected void sendTo(Address destination, byte[] bytes, int offset, int length) {
+    Peer peer = Addresses.toPeer(destination);
+    if (peer != null) {
+      mesh.sendJGroupsMessage(peer, bytes, offset, length);
+      return;
+    }
+    PhysicalAddress physical =
+        destination instanceof PhysicalAddress given
+            ? given
+            : getPhysicalAddressFromCache(destination);
+    if (physical != null) {
+      sendUnicast(physical, bytes, offset, length);
+    }
+  }
+
+  /** Only discovery sends to a bare address, and a new connection is all that it is after. */
+  @Override
+  public void sendUnicast(PhysicalAddress destination, byte[] bytes, int offset, int length) {
+    InetSocketAddress address = Addresses.toSocket(destination);
+    Peer peer = mesh.connectedPeerAt(address);
+    if (peer != null) {
+      mesh.sendJGroupsMessage(peer, bytes, offset, length);
+    } else {
+      mesh.search(address);
+    }
+  }
+
+  void deliver(Peer sender, byte[] bytes) {
+    Message message;
+    try {
+      message = MessageCodec.decode(bytes, Addresses.of(sender), local_addr);
+    } catch (IOException | ClassNotFoundException | RuntimeException e) {
+      mesh.complaints().about(sender.address(), "its membership message is unreadable: " + e);
+      return;
+    }
+    msg_processing_policy.process(message, message.isFlagSet(Message.Flag.OOB));
+  }
+}

@@ -1,0 +1,5 @@
+/** The JGroups stack that keeps the membership view, and JGroups' discovery protocols. */
+@NullMarked
+package io.ringleader.jgroups.internal.stack;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,87 @@
+package io.ringleader.jgroups;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.ringleader.jgroups.internal.link.Peer;
+import io.ringleader.spi.Transport;
+import java.util.Collection;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+
+/** A transport without the core, and all that it has reported. */
+final class Node implements Transport.Events<Peer>, AutoCloseable {
+  final Queue<String> frames = new ConcurrentLinkedQueue<>();
+  final Queue<Peer> discovered = new ConcurrentLinkedQueue<>();
+  final Queue<String> events = new ConcurrentLinkedQueue<>();
+  final int port;
+  volatile List<Peer> view = List.of();
+  volatile List<Peer> knownWhenDiscoveryFinished;
+
+  private final Transport<Peer> transport;
+  private boolean closed;
+
+  @SuppressWarnings("unchecked")
+  Node(JGroupsCluster.Builder builder, int port) {
+    this.port = port;
+    transport = (Transport<Peer>) builder.transport();
+    transport.start(this);
+  }
+
+  /** Returns the process that was last discovered on the port, or null. */
+  Peer peerAt(int port) {
+    return discovered.stream()
+        .filter(peer -> peer.address().getPort() == port)
+        .reduce(null, (earlier, later) -> later);
+  }
+
+  List<Integer> viewPorts() {
+    return ports(view);
+  }
+
+  static List<Integer> ports(Collection<Peer> peers) {
+    return peers.stream().map(peer -> peer.address().getPort()).distinct().toList();
+  }
+
+  void send(Peer to, String text) {
+    transport.send(to, text.getBytes(UTF_8));
+  }
+
+  @Override
+  public void received(Peer from, byte[] frame, int offset, int length) {
+    frames.add(new String(frame, offset, length, UTF_8));
+  }
+
+  @Override
+  public void viewChanged(Collection<Peer> others) {
+    view = List.copyOf(others);
+  }
+
+  @Override
+  public void discovered(Peer peer) {
+    discovered.add(peer);
+  }
+
+  @Override
+  public void discoveryFinished() {
+    knownWhenDiscoveryFinished = List.copyOf(discovered);
+  }
+
+  @Override
+  public void connectionLost(Peer peer) {
+    events.add("lost " + peer.address().getPort());
+  }
+
+  @Override
+  public void connectionRefused(Peer peer) {
+    events.add("refused " + peer.address().getPort());
+  }
+
+  @Override
+  public void close() {
+    if (!closed) {
+      closed = true;
+      transport.close();
+    }
+  }
+}

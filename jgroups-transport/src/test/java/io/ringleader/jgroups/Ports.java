@@ -1,0 +1,36 @@
+package io.ringleader.jgroups;
+
+import com.google.common.net.InetAddresses;
+import java.io.IOException;
+import java.net.ServerSocket;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** Free ports below the range that the kernel gives to outgoing connections. */
+final class Ports {
+  private static final AtomicInteger next =
+      new AtomicInteger(10_000 + (int) (ProcessHandle.current().pid() % 20) * 1000);
+
+  private Ports() {}
+
+  static int free() {
+    for (int tries = 0; tries < 1000; tries++) {
+      int port = next.getAndIncrement();
+      if (isFree(port)) {
+        return port;
+      }
+    }
+    throw new IllegalStateException("no free port");
+  }
+
+  static boolean isFree(int port) {
+    try (ServerSocket socket = new ServerSocket(port, 1, InetAddresses.forString("127.0.0.1"))) {
+      return true;
+    } catch (IOException e) {
+      return false;
+    }
+  }
+
+  static String loopback(int port) {
+    return "127.0.0.1:" + port;
+  }
+}

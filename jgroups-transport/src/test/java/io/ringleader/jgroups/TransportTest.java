@@ -1,0 +1,124 @@
+package io.ringleader.jgroups;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.ringleader.Guarantee;
+import io.ringleader.jgroups.internal.link.Peer;
+import io.ringleader.spi.Transport;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/** What the core expects of a transport. */
+class TransportTest extends NetworkTest {
+  @Test
+  void viewsFollowJoinsAndLeavesWithoutAWarning() throws Exception {
+    Node a = node(Ports.free());
+    Node b = node(Ports.free(), a.port);
+    Node c = node(Ports.free(), a.port);
+    awaitView(a, b, c);
+    assertThat(Thread.getAllStackTraces().keySet())
+        .filteredOn(thread -> thread.getName().startsWith("ringleader"))
+        .isNotEmpty()
+        .allMatch(Thread::isDaemon);
+
+    a.close();
+    awaitView(b, c);
+
+    closeAll();
+    assertThat(threads()).isEmpty();
+    assertThat(List.of(a.port, b.port, c.port)).allMatch(Ports::isFree);
+    assertThat(log()).isEmpty();
+  }
+
+  @Test
+  void discoveryFinishesWithTheSeedsAndTheirNeighbours() {
+    Node a = node(Ports.free());
+    Node b = node(Ports.free(), a.port);
+    awaitLinks(a, b);
+
+    Node c = node(Ports.free(), Ports.free(), b.port);
+
+    eventually(() -> assertThat(c.knownWhenDiscoveryFinished).isNotNull());
+    assertThat(Node.ports(c.knownWhenDiscoveryFinished)).containsExactlyInAnyOrder(a.port, b.port);
+  }
+
+  @Test
+  void findsASeedThatStartsLaterAndKnowsNobody() {
+    int latePort = Ports.free();
+    Node early = node(Ports.free(), latePort);
+    eventually(() -> assertThat(early.knownWhenDiscoveryFinished).isEmpty());
+
+    awaitLinks(early, node(latePort));
+  }
+
+  @Test
+  void carriesFramesOfEverySize() {
+    Node a = node(Ports.free());
+    Node b = node(Ports.free(), a.port);
+    awaitLinks(a, b);
+    List<String> frames =
+        IntStream.of(0, 1, 512, 513, 70_000, Transport.MAX_FRAME_BYTES, 2)
+            .mapToObj("x"::repeat)
+            .toList();
+
+    frames.forEach(frame -> b.send(b.peerAt(a.port), frame));
+
+    eventually(() -> assertThat(a.frames).hasSameSizeAs(frames));
+    assertThat(a.frames.containsAll(frames)).isTrue();
+  }
+
+  @Test
+  void lastFramesArriveAndThenTheClosedPortIsReported() {
+    Node leaver = node(Ports.free());
+    Node stayer = node(Ports.free(), leaver.port);
+    awaitLinks(leaver, stayer);
+
+    for (int i = 0; i < 30; i++) {
+      leaver.send(leaver.peerAt(stayer.port), "x".repeat(1000));
+    }
+    leaver.close();
+
+    eventually(
+        () ->
+            assertThat(stayer.events)
+                .containsExactly("lost " + leaver.port, "refused " + leaver.port));
+    assertThat(stayer.frames).hasSize(30);
+  }
+
+  @Test
+  void aRestartOnTheSamePortIsAnotherPeer() {
+    Node first = node(Ports.free());
+    Node watcher = node(Ports.free(), first.port);
+    awaitLinks(first, watcher);
+    Peer before = watcher.peerAt(first.port);
+    first.close();
+
+    Node second = node(first.port, watcher.port);
+    eventually(() -> assertThat(watcher.peerAt(first.port)).isNotEqualTo(before));
+    watcher.send(before, "for the first");
+    watcher.send(watcher.peerAt(first.port), "for the second");
+
+    eventually(() -> assertThat(second.frames).containsExactly("for the second"));
+  }
+
+  @Test
+  void clustersThatShareSeedsIgnoreEachOther() {
+    Node a = node(Ports.free());
+    int port = Ports.free();
+    Node foreign =
+        node(
+            JGroupsCluster.builder(clusterName + "-other", Guarantee.available())
+                .bind(Ports.loopback(port))
+                .seeds(Ports.loopback(a.port)),
+            port);
+    Node b = node(Ports.free(), a.port, foreign.port);
+
+    awaitLinks(a, b);
+    eventually(() -> assertThat(b.knownWhenDiscoveryFinished).hasSize(1));
+    eventually(() -> assertThat(foreign.knownWhenDiscoveryFinished).isEmpty());
+    assertThat(foreign.discovered).isEmpty();
+    assertThat(Node.ports(a.discovered)).containsExactly(b.port);
+    assertThat(log()).isEmpty();
+  }
+}
