@@ -10,4 +10,10 @@ module io.ringleader {
   exports io.ringleader.internal to
       io.ringleader.jgroups,
       io.ringleader.testkit;
+  exports io.ringleader.internal.protocol to
+      io.ringleader.testkit;
+  exports io.ringleader.internal.runtime to
+      io.ringleader.testkit;
+  exports io.ringleader.internal.wire to
+      io.ringleader.testkit;
 }

@@ -27,6 +27,15 @@ public final class Names {
     return name;
   }
 
+  /** Returns whether a name from the network could have come from {@link #clean}. */
+  public static boolean isClean(String name) {
+    try {
+      return clean("name", name).equals(name);
+    } catch (IllegalArgumentException e) {
+      return false;
+    }
+  }
+
   /** Returns the form in which member names are compared. */
   public static String fold(String name) {
     return name.toLowerCase(Locale.ROOT);

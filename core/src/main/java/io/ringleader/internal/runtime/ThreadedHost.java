@@ -1,15 +1,179 @@
 package io.ringleader.internal.runtime;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.util.concurrent.Uninterruptibles;
 import io.ringleader.Cluster;
+import io.ringleader.internal.Names;
 import io.ringleader.internal.Settings;
+import io.ringleader.internal.protocol.Node;
+import io.ringleader.internal.store.StateDirectory;
 import io.ringleader.spi.Transport;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
-/** Runs a member on real threads and clocks. */
-public final class ThreadedHost {
-  private ThreadedHost() {}
+/** Runs a member on real threads, clocks and a transport. */
+public final class ThreadedHost implements Host {
+  /** How long closing the transport and the state directory may take. */
+  private static final Duration CLOSING_ALLOWANCE = Duration.ofSeconds(10);
 
-  @SuppressWarnings("DoNotCallSuggester")
+  private static final Duration LAST_CALLBACKS_ALLOWANCE = Duration.ofMillis(500);
+
+  private final Settings settings;
+  private final Transport<Object> transport;
+  private final @Nullable StateDirectory store;
+  private final CallbackPool pool;
+  private final Thread protocolThread;
+  private final ClusterRuntime cluster;
+  private final long originNanos;
+
+  private ThreadedHost(
+      Settings settings, Transport<Object> transport, @Nullable StateDirectory store) {
+    this.settings = settings;
+    this.transport = transport;
+    this.store = store;
+    String name = settings.member().name();
+    this.pool = new CallbackPool("ringleader-callbacks-" + name);
+    this.protocolThread = new Thread(this::run, "ringleader-protocol-" + name);
+    protocolThread.setDaemon(true);
+    SecureRandom random = new SecureRandom();
+    Long stored = store == null ? null : store.ceilingAtOpen();
+    Node node =
+        new Node(
+            settings,
+            random.nextLong() | 1,
+            random.nextLong(),
+            wallMillis(),
+            stored,
+            Node.RING_HOPS);
+    this.originNanos = System.nanoTime();
+    this.cluster = new ClusterRuntime(settings, this, node);
+  }
+
+  @SuppressWarnings("unchecked") // The member gives a transport only addresses that came from it.
   public static Cluster start(Settings settings, Transport<?> transport) {
-    throw new UnsupportedOperationException("the runtime is not written yet");
+    Path directory = settings.stateDirectory();
+    StateDirectory store =
+        directory == null
+            ? null
+            : StateDirectory.open(directory, settings.clusterName(), settings.member().name());
+    ThreadedHost host = new ThreadedHost(settings, (Transport<Object>) transport, store);
+    try {
+      host.transport.start(host.cluster.driver());
+    } catch (RuntimeException | Error e) {
+      host.release();
+      host.pool.awaitTermination(System.nanoTime() + CLOSING_ALLOWANCE.toNanos());
+      throw e;
+    }
+    host.protocolThread.start();
+    return host.cluster;
+  }
+
+  @Override
+  public long nanoTime() {
+    return System.nanoTime() - originNanos;
+  }
+
+  @Override
+  public long wallMillis() {
+    return System.currentTimeMillis();
+  }
+
+  @Override
+  public void wake() {
+    LockSupport.unpark(protocolThread);
+  }
+
+  @Override
+  public void send(Object address, byte[] frame) {
+    transport.send(address, frame);
+  }
+
+  @Override
+  public void persist(long termCeiling) {
+    execute(
+        () -> {
+          try {
+            requireNonNull(store).write(termCeiling);
+            cluster.driver().persisted(termCeiling, null);
+          } catch (IOException e) {
+            cluster.driver().persisted(termCeiling, Names.printable(e.toString()));
+          }
+        });
+  }
+
+  @Override
+  public void execute(Runnable job) {
+    pool.execute(job);
+    if (Thread.currentThread() != protocolThread) {
+      // It supervises the pool.
+      wake();
+    }
+  }
+
+  @Override
+  public Runnable startTask(String threadName, Runnable body, Runnable onExit) {
+    Runnable work =
+        () -> {
+          try {
+            body.run();
+          } finally {
+            onExit.run();
+          }
+        };
+    Thread thread = pool.newThread(threadName, work);
+    thread.start();
+    return thread::interrupt;
+  }
+
+  @Override
+  public void await(CompletableFuture<?> future, long timeoutNanos) throws InterruptedException {
+    try {
+      future.get(timeoutNanos, TimeUnit.NANOSECONDS);
+    } catch (ExecutionException | TimeoutException e) {
+      // The caller looks at the outcome itself.
+    }
+  }
+
+  @Override
+  public void awaitTermination() {
+    long drainedAt = System.nanoTime() + settings.drainTimeout().toNanos();
+    Uninterruptibles.joinUninterruptibly(
+        protocolThread, settings.drainTimeout().plus(CLOSING_ALLOWANCE));
+    long now = System.nanoTime();
+    pool.awaitTermination(now + Math.max(drainedAt - now, LAST_CALLBACKS_ALLOWANCE.toNanos()));
+  }
+
+  private void run() {
+    Driver driver = cluster.driver();
+    try {
+      for (long next = driver.step(); !driver.isStopped(); next = driver.step()) {
+        LockSupport.parkNanos(this, Math.min(pool.supervise(), next - nanoTime()));
+        // An interrupt from elsewhere would turn every park into a spin.
+        Thread.interrupted();
+      }
+      transport.close();
+    } finally {
+      release();
+    }
+  }
+
+  private void release() {
+    if (store != null) {
+      try {
+        store.close();
+      } catch (IOException e) {
+        cluster.log().error("Could not unlock the state directory", e);
+      }
+    }
+    pool.shutdown();
   }
 }

@@ -1,0 +1,29 @@
+package io.ringleader.internal.protocol;
+
+/** The timings that derive from the failure timeout. */
+public record Timing(long timeoutNanos) {
+  /** A deadline that does not come. */
+  public static final long NEVER = Long.MAX_VALUE;
+
+  /** The time of something that has not happened; safe to add a duration to. */
+  static final long LONG_AGO = Long.MIN_VALUE / 2;
+
+  /** The time between heartbeats, which is also how long an answer may take. */
+  public long intervalNanos() {
+    return timeoutNanos / 8;
+  }
+
+  long intervals(int count) {
+    return count * intervalNanos();
+  }
+
+  /** Heartbeats keep to one grid, so that those of all elections share a frame. */
+  long nextBeatAfter(long now) {
+    return (now / intervalNanos() + 1) * intervalNanos();
+  }
+
+  /** How much of a promise its holder may count on, when clock rates differ by up to 5%. */
+  static long lessDriftMargin(long promiseNanos) {
+    return promiseNanos - promiseNanos / 20;
+  }
+}

@@ -1,0 +1,11 @@
+/**
+ * The state machine. Events and the time go into {@link io.ringleader.internal.protocol.Node} and
+ * effects come out; nothing here has a clock, a thread, a socket or unseeded randomness.
+ *
+ * <p>Times are nanoseconds since the member started. Each part has an {@code advance()} that does
+ * whatever its state and the time call for, and returns when it next needs to look.
+ */
+@NullMarked
+package io.ringleader.internal.protocol;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,281 @@
+package io.ringleader.internal.runtime;
+
+import com.google.common.collect.ImmutableSet;
+import io.ringleader.RevocationReason;
+import io.ringleader.internal.Limits;
+import io.ringleader.internal.Names;
+import io.ringleader.internal.protocol.Effect;
+import io.ringleader.internal.protocol.Effect.Elected;
+import io.ringleader.internal.protocol.Effect.LeaderChanged;
+import io.ringleader.internal.protocol.Effect.Persist;
+import io.ringleader.internal.protocol.Effect.Released;
+import io.ringleader.internal.protocol.Effect.Revoked;
+import io.ringleader.internal.protocol.Effect.Send;
+import io.ringleader.internal.protocol.Effect.TransferFailed;
+import io.ringleader.internal.protocol.ElectionObserver;
+import io.ringleader.internal.protocol.Frame;
+import io.ringleader.internal.protocol.Node;
+import io.ringleader.internal.protocol.Timing;
+import io.ringleader.internal.wire.FrameReader;
+import io.ringleader.internal.wire.FrameWriter;
+import io.ringleader.internal.wire.MalformedFrameException;
+import io.ringleader.spi.Transport;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Feeds the state machine from an inbox that any thread may fill, and performs its effects. */
+public final class Driver implements Transport.Events<Object> {
+  /** Timers get their turn however fast events arrive. */
+  private static final int EVENTS_PER_STEP = 64;
+
+  /** Roughly what a queued frame costs beyond its bytes. */
+  private static final int FRAME_OVERHEAD_BYTES = 256;
+
+  private final Host host;
+  private final Log log;
+
+  /** Its monitor is held only while it computes, so that a status can always be read. */
+  private final Node node;
+
+  private final Queue<Consumer<Node>> inbox = new ConcurrentLinkedQueue<>();
+  private final AtomicLong queuedBytes = new AtomicLong();
+  private final AtomicLong dropped = new AtomicLong();
+  private final AtomicBoolean malformedLogged = new AtomicBoolean();
+  private final AtomicLong messagesSent = new AtomicLong();
+  private final AtomicLong framesSent = new AtomicLong();
+  private final List<Runnable> afterStep = new ArrayList<>();
+  private final Set<ElectionObserver> holdingTerms = new LinkedHashSet<>();
+  private final Runnable onStop;
+  private boolean leaving;
+  private volatile boolean stopped;
+  private volatile @Nullable Throwable failure;
+
+  Driver(Host host, Log log, Node node, Runnable onStop) {
+    this.host = host;
+    this.log = log;
+    this.node = node;
+    this.onStop = onStop;
+  }
+
+  /**
+   * Does what is due and returns when to call again. One thread calls this until it has stopped.
+   */
+  public long step() {
+    try {
+      long next = advance();
+      if (leaving && holdingTerms.isEmpty()) {
+        synchronized (node) {
+          node.sayGoodbye();
+        }
+        advance();
+        stop();
+      }
+      return next;
+    } catch (RuntimeException | Error e) {
+      // The state can no longer be trusted. To the others this looks like a crash, which is safe.
+      failure = e;
+      log.error("The member has failed and leaves the cluster", e);
+      for (ElectionObserver observer : holdingTerms) {
+        observer.revoked(RevocationReason.FAILED);
+        observer.released();
+      }
+      stop();
+      return Timing.NEVER;
+    }
+  }
+
+  public boolean isStopped() {
+    return stopped;
+  }
+
+  /** Returns what stopped the member, if it was not closed. */
+  public @Nullable Throwable failure() {
+    return failure;
+  }
+
+  /** Reports the end of a write, with the reason if it failed. */
+  public void persisted(long termCeiling, @Nullable String whyNot) {
+    post(
+        state -> {
+          if (whyNot == null) {
+            state.persisted(termCeiling);
+          } else {
+            state.persistFailed(whyNot);
+          }
+        });
+  }
+
+  @Override
+  public void received(Object from, byte[] bytes, int offset, int length) {
+    long cost = (long) length + FRAME_OVERHEAD_BYTES;
+    if (queuedBytes.get() + cost > Limits.QUEUED_FRAME_BYTES) {
+      dropped.incrementAndGet();
+      return;
+    }
+    try {
+      FrameReader reader = new FrameReader(bytes, offset, length);
+      Frame frame = reader.read();
+      dropped.addAndGet(reader.skipped());
+      queuedBytes.addAndGet(cost);
+      post(
+          state -> {
+            queuedBytes.addAndGet(-cost);
+            state.receive(from, frame);
+          });
+    } catch (MalformedFrameException e) {
+      dropped.incrementAndGet();
+      if (malformedLogged.compareAndSet(false, true)) {
+        log.warn(
+            "Dropped a frame from "
+                + Names.printable(from.toString())
+                + ": "
+                + e.getMessage()
+                + ". Further ones are only counted in status()");
+      }
+    }
+  }
+
+  @Override
+  public void viewChanged(Collection<Object> others) {
+    Set<Object> view = ImmutableSet.copyOf(others);
+    post(state -> state.viewChanged(view));
+  }
+
+  @Override
+  public void discovered(Object peer) {
+    report(state -> state.discovered(peer));
+  }
+
+  @Override
+  public void discoveryFinished() {
+    post(Node::discoveryFinished);
+  }
+
+  @Override
+  public void connectionLost(Object peer) {
+    report(state -> state.connectionLost(peer));
+  }
+
+  @Override
+  public void connectionRefused(Object peer) {
+    report(state -> state.connectionRefused(peer));
+  }
+
+  /** Reads the state machine between its steps. */
+  public <T> T read(Function<Node, T> reader) {
+    synchronized (node) {
+      return reader.apply(node);
+    }
+  }
+
+  void post(Consumer<Node> event) {
+    if (!stopped) {
+      inbox.add(event);
+      host.wake();
+    }
+  }
+
+  /** For use inside a posted event: runs once the effects of that event have been performed. */
+  void afterStep(Runnable action) {
+    afterStep.add(action);
+  }
+
+  /** Stops once all that was posted before has been done and every term has been released. */
+  void leave() {
+    post(state -> leaving = true);
+  }
+
+  long messagesSent() {
+    return messagesSent.get();
+  }
+
+  long framesSent() {
+    return framesSent.get();
+  }
+
+  long framesDropped() {
+    return dropped.get();
+  }
+
+  /** Posts what a peer can cause at will, so it counts against the limit on the inbox. */
+  private void report(Consumer<Node> event) {
+    if (queuedBytes.get() < 2L * Limits.QUEUED_FRAME_BYTES) {
+      queuedBytes.addAndGet(FRAME_OVERHEAD_BYTES);
+      post(
+          state -> {
+            queuedBytes.addAndGet(-FRAME_OVERHEAD_BYTES);
+            event.accept(state);
+          });
+    }
+  }
+
+  private long advance() {
+    List<Effect> effects;
+    long next;
+    synchronized (node) {
+      for (int i = 0; i < EVENTS_PER_STEP && !inbox.isEmpty(); i++) {
+        Consumer<Node> event = inbox.remove();
+        // Read after the event is taken: a promise must never be dated before its request.
+        node.setTime(host.nanoTime(), host.wallMillis());
+        event.accept(node);
+      }
+      node.setTime(host.nanoTime(), host.wallMillis());
+      effects = node.step();
+      next = inbox.isEmpty() ? node.nextStepAt() : 0;
+    }
+    for (Effect effect : effects) {
+      perform(effect);
+    }
+    for (Runnable action : afterStep) {
+      action.run();
+    }
+    afterStep.clear();
+    return next;
+  }
+
+  private void perform(Effect effect) {
+    if (effect instanceof Send send) {
+      for (byte[] part : FrameWriter.write(send.frame())) {
+        host.send(send.address(), part);
+        framesSent.incrementAndGet();
+      }
+      messagesSent.addAndGet(send.frame().messages().size());
+    } else if (effect instanceof Persist persist) {
+      host.persist(persist.termCeiling());
+    } else if (effect instanceof Elected elected) {
+      holdingTerms.add(elected.observer());
+      elected.observer().elected(elected.leader(), elected.lease());
+    } else if (effect instanceof Revoked revoked) {
+      revoked.observer().revoked(revoked.reason());
+    } else if (effect instanceof Released released) {
+      holdingTerms.remove(released.observer());
+      released.observer().released();
+    } else if (effect instanceof LeaderChanged changed) {
+      changed.observer().leaderChanged(changed.leader());
+    } else if (effect instanceof TransferFailed failed) {
+      failed.observer().transferFailed(failed.why());
+    } else if (effect instanceof Effect.Log line) {
+      if (line.warning()) {
+        log.warn(line.text());
+      } else {
+        log.info(line.text());
+      }
+    }
+  }
+
+  private void stop() {
+    stopped = true;
+    inbox.clear();
+    onStop.run();
+  }
+}

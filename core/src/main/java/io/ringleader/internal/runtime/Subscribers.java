@@ -1,0 +1,221 @@
+package io.ringleader.internal.runtime;
+
+import com.google.common.base.Throwables;
+import io.ringleader.Leader;
+import io.ringleader.LeaderChange;
+import io.ringleader.LeaderListener;
+import io.ringleader.LeaderTask;
+import io.ringleader.Registration;
+import io.ringleader.RevocationReason;
+import io.ringleader.internal.Limits;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
+
+/** One election's listeners and tasks, and the queue on which they are told what has happened. */
+final class Subscribers {
+  private final ElectionHandle election;
+  private final Log log;
+  private final SerialQueue queue;
+
+  /** Those who have been told the present state. Added to only on the queue. */
+  private final List<Subscriber> subscribers = new CopyOnWriteArrayList<>();
+
+  // The state as far as the queue has come.
+  private @Nullable Leader leader;
+  private volatile @Nullable Term term;
+
+  Subscribers(ElectionHandle election) {
+    this.election = election;
+    this.log = election.cluster().log();
+    this.queue = new SerialQueue(election.cluster().host());
+  }
+
+  Registration addListener(LeaderListener listener) {
+    return add(new Listening(listener));
+  }
+
+  Registration addTask(LeaderTask task) {
+    return add(new Working(task));
+  }
+
+  /** Behind a listener that has fallen far behind, only the newest change is kept. */
+  void leaderChanged(@Nullable Leader current) {
+    if (queue.size() >= Limits.QUEUED_LEADER_CHANGES) {
+      queue.dropLast(Change.class);
+    }
+    queue.add(new Change(current));
+  }
+
+  void elected(Term started) {
+    queue.add(
+        () -> {
+          term = started;
+          // Listeners first, so that onElected can prepare what a task needs.
+          for (Subscriber subscriber : subscribers) {
+            if (subscriber instanceof Listening) {
+              subscriber.onElected(started);
+            }
+          }
+          for (Subscriber subscriber : subscribers) {
+            if (subscriber instanceof Working) {
+              subscriber.onElected(started);
+            }
+          }
+        });
+  }
+
+  void revoked(Term ended, RevocationReason reason) {
+    queue.add(
+        () -> {
+          term = null;
+          for (Subscriber subscriber : subscribers) {
+            subscriber.onRevoked(ended, reason);
+          }
+          ended.workFinished();
+        });
+  }
+
+  private Registration add(Subscriber subscriber) {
+    queue.add(
+        () -> {
+          subscribers.add(subscriber);
+          if (subscriber.closed) {
+            subscribers.remove(subscriber);
+          }
+          if (leader != null) {
+            subscriber.onChange(LeaderChange.of(election.name(), null, leader));
+          }
+          Term current = term;
+          if (current != null) {
+            subscriber.onElected(current);
+          }
+        });
+    return subscriber;
+  }
+
+  private void fail(Term failed, String what, Throwable cause) {
+    failed.end(RevocationReason.FAILED);
+    log.error(
+        what + " of '" + election.name() + "' threw, so this member resigns and backs off", cause);
+  }
+
+  private final class Change implements Runnable {
+    private final @Nullable Leader current;
+
+    Change(@Nullable Leader current) {
+      this.current = current;
+    }
+
+    @Override
+    public void run() {
+      if (!Objects.equals(leader, current)) {
+        LeaderChange change = LeaderChange.of(election.name(), leader, current);
+        leader = current;
+        for (Subscriber subscriber : subscribers) {
+          subscriber.onChange(change);
+        }
+        log.info(change);
+      }
+    }
+  }
+
+  private abstract class Subscriber implements Registration {
+    volatile boolean closed;
+
+    void onChange(LeaderChange change) {}
+
+    abstract void onElected(Term started);
+
+    void onRevoked(Term ended, RevocationReason reason) {}
+
+    @Override
+    public void close() {
+      closed = true;
+      subscribers.remove(this);
+    }
+
+    @Nullable Throwable call(UserCode.Call call) {
+      return closed ? null : UserCode.call(election.cluster(), election, call);
+    }
+  }
+
+  private final class Listening extends Subscriber {
+    private final LeaderListener listener;
+
+    Listening(LeaderListener listener) {
+      this.listener = listener;
+    }
+
+    @Override
+    void onChange(LeaderChange change) {
+      report("onLeaderChanged", callBack(() -> listener.onLeaderChanged(change)));
+    }
+
+    @Override
+    void onElected(Term started) {
+      Throwable thrown = callBack(() -> listener.onElected(started));
+      if (thrown != null) {
+        fail(started, "onElected", thrown);
+      }
+    }
+
+    @Override
+    void onRevoked(Term ended, RevocationReason reason) {
+      report("onRevoked", callBack(() -> listener.onRevoked(ended, reason)));
+    }
+
+    private @Nullable Throwable callBack(UserCode.Call call) {
+      Throwable thrown = call(call);
+      // The thread is ours, and one listener's interrupt must not reach the next.
+      Thread.interrupted();
+      return thrown;
+    }
+
+    private void report(String callback, @Nullable Throwable thrown) {
+      if (thrown != null) {
+        log.error(callback + " of '" + election.name() + "' threw", thrown);
+      }
+    }
+  }
+
+  private final class Working extends Subscriber {
+    private final LeaderTask task;
+
+    Working(LeaderTask task) {
+      this.task = task;
+    }
+
+    @Override
+    void onElected(Term started) {
+      try {
+        started.startTask(this, () -> run(started));
+      } catch (OutOfMemoryError noThread) {
+        fail(started, "Starting a task", noThread);
+      }
+    }
+
+    @Override
+    public void close() {
+      super.close();
+      Term current = term;
+      if (current != null) {
+        current.interruptTask(this);
+      }
+    }
+
+    private void run(Term started) {
+      Throwable thrown = started.isValid() ? call(() -> task.run(started)) : null;
+      if (thrown == null) {
+        return;
+      }
+      if (started.isValid() && !closed) {
+        fail(started, "A task", thrown);
+      } else if (Throwables.getCausalChain(thrown).stream()
+          .noneMatch(InterruptedException.class::isInstance)) {
+        log.error("A task of '" + election.name() + "' threw while it was being stopped", thrown);
+      }
+    }
+  }
+}

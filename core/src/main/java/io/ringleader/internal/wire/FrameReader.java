@@ -1,0 +1,241 @@
+package io.ringleader.internal.wire;
+
+import static io.ringleader.internal.wire.FrameWriter.ASKS;
+import static io.ringleader.internal.wire.FrameWriter.KINDS;
+import static io.ringleader.internal.wire.FrameWriter.VERDICTS;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.primitives.ImmutableLongArray;
+import io.ringleader.Guarantee;
+import io.ringleader.Member;
+import io.ringleader.internal.Limits;
+import io.ringleader.internal.protocol.Card;
+import io.ringleader.internal.protocol.Claim;
+import io.ringleader.internal.protocol.Frame;
+import io.ringleader.internal.protocol.Identity;
+import io.ringleader.internal.protocol.Message;
+import io.ringleader.internal.protocol.Message.Acknowledge;
+import io.ringleader.internal.protocol.Message.Announce;
+import io.ringleader.internal.protocol.Message.Elect;
+import io.ringleader.internal.protocol.Message.Ended;
+import io.ringleader.internal.protocol.Message.Goodbye;
+import io.ringleader.internal.protocol.Message.Heartbeat;
+import io.ringleader.internal.protocol.Message.Hello;
+import io.ringleader.internal.protocol.Message.HelloSeen;
+import io.ringleader.internal.protocol.Message.Inquire;
+import io.ringleader.internal.protocol.Message.NoWord;
+import io.ringleader.internal.protocol.Message.Ping;
+import io.ringleader.internal.protocol.Message.Pong;
+import io.ringleader.internal.protocol.Message.Release;
+import io.ringleader.internal.protocol.Message.Suppress;
+import io.ringleader.internal.protocol.Message.TransferAnswer;
+import io.ringleader.internal.protocol.Message.TransferOffer;
+import io.ringleader.internal.protocol.Message.VoteReply;
+import io.ringleader.internal.protocol.Message.VoteRequest;
+import io.ringleader.spi.Transport;
+import java.nio.BufferUnderflowException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Turns bytes into a frame. It skips record types and trailing fields that a later release has
+ * added, and refuses another version.
+ */
+public final class FrameReader {
+  /** Terms, stamps and durations stay far enough below overflow to be added. */
+  private static final long LARGEST_QUANTITY = 1L << 61;
+
+  private final ByteBuffer in;
+  private final Map<Long, Identity> described = new HashMap<>();
+  private int skipped;
+
+  public FrameReader(byte[] bytes, int offset, int length) {
+    in = ByteBuffer.wrap(bytes, offset, length);
+  }
+
+  public Frame read() throws MalformedFrameException {
+    try {
+      require(in.remaining() <= Transport.MAX_FRAME_BYTES, "it is too large");
+      int version = Byte.toUnsignedInt(in.get());
+      if (version != FrameWriter.VERSION) {
+        throw new MalformedFrameException(
+            "it has wire version "
+                + version
+                + ", and this release reads "
+                + FrameWriter.VERSION
+                + "; only neighbouring releases form a cluster");
+      }
+      long sender = incarnation();
+      return new Frame(sender, in.getLong(), messages(sender));
+    } catch (BufferUnderflowException e) {
+      throw new MalformedFrameException("it is cut short");
+    } catch (IllegalArgumentException e) {
+      throw new MalformedFrameException("it has a name or setting that no member could have");
+    }
+  }
+
+  /** Returns how many records were of a type that this release does not know. */
+  public int skipped() {
+    return skipped;
+  }
+
+  private List<Message> messages(long sender) throws MalformedFrameException {
+    List<Message> messages = new ArrayList<>(2);
+    int frameEnd = in.limit();
+    while (in.hasRemaining()) {
+      MessageType type = MessageType.withCode(in.get());
+      int length = count(Transport.MAX_FRAME_BYTES, 1);
+      int recordEnd = in.position() + length;
+      in.limit(recordEnd);
+      if (type == null) {
+        skipped++;
+      } else if (type == MessageType.MEMBER) {
+        member();
+      } else {
+        messages.add(message(type, sender));
+      }
+      in.limit(frameEnd).position(recordEnd);
+    }
+    return messages;
+  }
+
+  private Message message(MessageType type, long sender) throws MalformedFrameException {
+    return switch (type) {
+      case MEMBER -> throw new AssertionError(type);
+      case HELLO -> new Hello(card(sender), flag());
+      case HELLO_SEEN -> new HelloSeen(quantity());
+      case GOODBYE -> new Goodbye();
+      case PING -> new Ping(quantity());
+      case PONG -> new Pong(quantity());
+      case ELECTION ->
+          new Elect(
+              text(),
+              in.getLong(),
+              quantity(),
+              in.getInt(),
+              members(),
+              members(),
+              members(),
+              flag());
+      case SUPPRESSION -> new Suppress(text(), quantity());
+      case ACKNOWLEDGEMENT -> new Acknowledge(text(), claim(), members());
+      case LEADER -> new Announce(text(), claim(), wordAge());
+      case ENDED -> new Ended(text(), claim(), in.getLong());
+      case HEARTBEAT -> new Heartbeat(text(), quantity(), quantity(), quantity());
+      case INQUIRY -> new Inquire(text());
+      case NO_WORD -> new NoWord(text());
+      case VOTE_REQUEST -> new VoteRequest(text(), oneOf(ASKS), quantity(), quantity(), quantity());
+      case VOTE_REPLY ->
+          new VoteReply(
+              text(), oneOf(ASKS), quantity(), quantity(), oneOf(VERDICTS), quantity(), quantity());
+      case RELEASE -> new Release(text(), incarnation(), quantity());
+      case TRANSFER_OFFER -> new TransferOffer(text(), quantity());
+      case TRANSFER_ANSWER -> new TransferAnswer(text(), quantity(), flag());
+    };
+  }
+
+  private void member() throws MalformedFrameException {
+    long incarnation = incarnation();
+    String name = text();
+    int priority = in.getInt();
+    Map<String, String> attributes = new HashMap<>();
+    for (int left = count(Limits.ATTRIBUTES, 2 * Short.BYTES); left > 0; left--) {
+      attributes.put(text(), text());
+    }
+    described.put(incarnation, new Identity(incarnation, Member.of(name, priority, attributes)));
+  }
+
+  private Card card(long sender) throws MalformedFrameException {
+    long startedAtMillis = in.getLong();
+    Guarantee.Kind kind = oneOf(KINDS);
+    String[] voters = new String[count(Limits.VOTERS, Short.BYTES)];
+    for (int i = 0; i < voters.length; i++) {
+      voters[i] = text();
+    }
+    return new Card(
+        identity(sender),
+        startedAtMillis,
+        Guarantee.of(kind, voters),
+        quantity(),
+        numbers(Limits.ELECTIONS));
+  }
+
+  private Claim claim() throws MalformedFrameException {
+    return new Claim(identity(in.getLong()), quantity());
+  }
+
+  private Identity identity(long incarnation) throws MalformedFrameException {
+    Identity identity = described.get(incarnation);
+    if (identity == null) {
+      throw new MalformedFrameException("it names a member that it has not described");
+    }
+    return identity;
+  }
+
+  private ImmutableLongArray members() throws MalformedFrameException {
+    return numbers(Limits.MEMBERS);
+  }
+
+  private ImmutableLongArray numbers(int most) throws MalformedFrameException {
+    long[] values = new long[count(most, Long.BYTES)];
+    for (int i = 0; i < values.length; i++) {
+      values[i] = in.getLong();
+    }
+    return ImmutableLongArray.copyOf(values);
+  }
+
+  private int count(int most, int bytesEach) throws MalformedFrameException {
+    int count = in.getInt();
+    require(
+        count >= 0 && count <= most && count <= in.remaining() / bytesEach,
+        "a length is out of range");
+    return count;
+  }
+
+  private String text() throws MalformedFrameException {
+    int length = Short.toUnsignedInt(in.getShort());
+    require(length <= in.remaining(), "a text runs past its record");
+    String text = new String(in.array(), in.arrayOffset() + in.position(), length, UTF_8);
+    in.position(in.position() + length);
+    return text;
+  }
+
+  private long incarnation() throws MalformedFrameException {
+    long incarnation = in.getLong();
+    require(incarnation != Identity.NOBODY, "an incarnation is 0");
+    return incarnation;
+  }
+
+  private long quantity() throws MalformedFrameException {
+    return quantityFrom(0);
+  }
+
+  private long wordAge() throws MalformedFrameException {
+    return quantityFrom(Announce.HEARSAY);
+  }
+
+  private long quantityFrom(long least) throws MalformedFrameException {
+    long value = in.getLong();
+    require(value >= least && value <= LARGEST_QUANTITY, "a term or time is out of range");
+    return value;
+  }
+
+  private boolean flag() {
+    return in.get() != 0;
+  }
+
+  private <T> T oneOf(List<T> values) throws MalformedFrameException {
+    int code = Byte.toUnsignedInt(in.get());
+    require(code < values.size(), "it has a code that this release does not know");
+    return values.get(code);
+  }
+
+  private static void require(boolean condition, String otherwise) throws MalformedFrameException {
+    if (!condition) {
+      throw new MalformedFrameException(otherwise);
+    }
+  }
+}

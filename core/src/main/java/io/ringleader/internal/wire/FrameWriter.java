@@ -1,0 +1,207 @@
+package io.ringleader.internal.wire;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.primitives.ImmutableLongArray;
+import io.ringleader.Guarantee;
+import io.ringleader.Member;
+import io.ringleader.internal.protocol.Card;
+import io.ringleader.internal.protocol.Claim;
+import io.ringleader.internal.protocol.Frame;
+import io.ringleader.internal.protocol.Identity;
+import io.ringleader.internal.protocol.Message;
+import io.ringleader.internal.protocol.Message.Acknowledge;
+import io.ringleader.internal.protocol.Message.Announce;
+import io.ringleader.internal.protocol.Message.Ask;
+import io.ringleader.internal.protocol.Message.Elect;
+import io.ringleader.internal.protocol.Message.Ended;
+import io.ringleader.internal.protocol.Message.Heartbeat;
+import io.ringleader.internal.protocol.Message.Hello;
+import io.ringleader.internal.protocol.Message.HelloSeen;
+import io.ringleader.internal.protocol.Message.Ping;
+import io.ringleader.internal.protocol.Message.Pong;
+import io.ringleader.internal.protocol.Message.Release;
+import io.ringleader.internal.protocol.Message.Scoped;
+import io.ringleader.internal.protocol.Message.Suppress;
+import io.ringleader.internal.protocol.Message.TransferAnswer;
+import io.ringleader.internal.protocol.Message.TransferOffer;
+import io.ringleader.internal.protocol.Message.Verdict;
+import io.ringleader.internal.protocol.Message.VoteReply;
+import io.ringleader.internal.protocol.Message.VoteRequest;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+
+/** Turns a frame into bytes. */
+public final class FrameWriter {
+  static final byte VERSION = 1;
+
+  // A constant's code is its position here.
+  static final ImmutableList<Ask> ASKS = ImmutableList.of(Ask.POLL, Ask.GRANT, Ask.RENEW);
+  static final ImmutableList<Verdict> VERDICTS =
+      ImmutableList.of(
+          Verdict.YES,
+          Verdict.PROMISED_TO_ANOTHER,
+          Verdict.SITTING_OUT,
+          Verdict.TERM_TOO_LOW,
+          Verdict.CANNOT_VOTE);
+  static final ImmutableList<Guarantee.Kind> KINDS =
+      ImmutableList.of(Guarantee.Kind.AVAILABLE, Guarantee.Kind.FENCED, Guarantee.Kind.EXCLUSIVE);
+
+  /** With the largest message on top, a part stays within the transport's limit. */
+  private static final int SPLIT_AT_BYTES = 128 * 1024;
+
+  private final List<Long> described = new ArrayList<>(1);
+  private ByteBuffer out = ByteBuffer.allocate(128);
+
+  private FrameWriter() {}
+
+  /** Returns the frame in as many parts as its size needs. Each part stands alone. */
+  public static List<byte[]> write(Frame frame) {
+    List<byte[]> parts = new ArrayList<>(1);
+    for (Iterator<Message> messages = frame.messages().iterator(); messages.hasNext(); ) {
+      FrameWriter writer = new FrameWriter();
+      writer.out.put(VERSION).putLong(frame.sender()).putLong(frame.recipient());
+      while (messages.hasNext() && writer.out.position() < SPLIT_AT_BYTES) {
+        writer.message(messages.next());
+      }
+      parts.add(Arrays.copyOf(writer.out.array(), writer.out.position()));
+    }
+    return parts;
+  }
+
+  private void message(Message message) {
+    if (message instanceof Hello m) {
+      describe(m.card().identity());
+    } else if (message instanceof Announce m) {
+      describe(m.claim().holder());
+    } else if (message instanceof Acknowledge m) {
+      describe(m.claim().holder());
+    } else if (message instanceof Ended m) {
+      describe(m.claim().holder());
+    }
+    int start = begin(MessageType.of(message));
+    if (message instanceof Scoped scoped) {
+      text(scoped.election());
+    }
+    fields(message);
+    end(start);
+  }
+
+  private void fields(Message message) {
+    if (message instanceof Heartbeat m) {
+      number(m.term()).number(m.stamp()).number(m.promiseNanos());
+    } else if (message instanceof VoteReply m) {
+      code(ASKS.indexOf(m.ask())).number(m.term()).number(m.stamp());
+      code(VERDICTS.indexOf(m.verdict())).number(m.highestTerm()).number(m.nanos());
+    } else if (message instanceof VoteRequest m) {
+      code(ASKS.indexOf(m.ask())).number(m.term()).number(m.stamp()).number(m.promiseNanos());
+    } else if (message instanceof Ping m) {
+      number(m.stamp());
+    } else if (message instanceof Pong m) {
+      number(m.stamp());
+    } else if (message instanceof Announce m) {
+      claim(m.claim()).number(m.wordAgeNanos());
+    } else if (message instanceof Elect m) {
+      number(m.failedLeader()).number(m.failedTerm()).count(m.attempt());
+      numbers(m.path()).numbers(m.candidates()).numbers(m.skipped()).flag(m.express());
+    } else if (message instanceof Suppress m) {
+      number(m.failedTerm());
+    } else if (message instanceof Acknowledge m) {
+      claim(m.claim()).numbers(m.path());
+    } else if (message instanceof Ended m) {
+      claim(m.claim()).number(m.successor());
+    } else if (message instanceof Release m) {
+      number(m.incarnation()).number(m.term());
+    } else if (message instanceof TransferOffer m) {
+      number(m.term());
+    } else if (message instanceof TransferAnswer m) {
+      number(m.term()).flag(m.accepted());
+    } else if (message instanceof Hello m) {
+      card(m.card()).flag(m.wantsReply());
+    } else if (message instanceof HelloSeen m) {
+      number(m.version());
+    }
+  }
+
+  /** A member is spelled out once per part, however many elections it leads. */
+  private void describe(Identity identity) {
+    if (!described.contains(identity.incarnation())) {
+      described.add(identity.incarnation());
+      Member member = identity.member();
+      int start = begin(MessageType.MEMBER);
+      number(identity.incarnation()).text(member.name()).count(member.priority());
+      count(member.attributes().size());
+      for (Map.Entry<String, String> attribute : member.attributes().entrySet()) {
+        text(attribute.getKey()).text(attribute.getValue());
+      }
+      end(start);
+    }
+  }
+
+  private FrameWriter card(Card card) {
+    number(card.startedAtMillis()).code(KINDS.indexOf(card.guarantee().kind()));
+    count(card.guarantee().voters().size());
+    for (String voter : card.guarantee().voters()) {
+      text(voter);
+    }
+    return number(card.version()).numbers(card.willing());
+  }
+
+  private FrameWriter claim(Claim claim) {
+    return number(claim.holder().incarnation()).number(claim.term());
+  }
+
+  private int begin(MessageType type) {
+    code(type.code).count(0);
+    return out.position();
+  }
+
+  private void end(int start) {
+    out.putInt(start - Integer.BYTES, out.position() - start);
+  }
+
+  private FrameWriter numbers(ImmutableLongArray values) {
+    count(values.length());
+    for (int i = 0; i < values.length(); i++) {
+      number(values.get(i));
+    }
+    return this;
+  }
+
+  private FrameWriter text(String text) {
+    byte[] bytes = text.getBytes(UTF_8);
+    room(Short.BYTES + bytes.length).putShort((short) bytes.length).put(bytes);
+    return this;
+  }
+
+  private FrameWriter number(long value) {
+    room(Long.BYTES).putLong(value);
+    return this;
+  }
+
+  private FrameWriter count(int value) {
+    room(Integer.BYTES).putInt(value);
+    return this;
+  }
+
+  private FrameWriter code(int value) {
+    room(1).put((byte) value);
+    return this;
+  }
+
+  private FrameWriter flag(boolean value) {
+    return code(value ? 1 : 0);
+  }
+
+  private ByteBuffer room(int bytes) {
+    if (out.remaining() < bytes) {
+      out = ByteBuffer.allocate(2 * out.capacity() + bytes).put(out.flip());
+    }
+    return out;
+  }
+}
