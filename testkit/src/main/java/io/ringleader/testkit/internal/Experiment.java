@@ -1,0 +1,185 @@
+package io.ringleader.testkit.internal;
+
+import static com.google.common.base.Preconditions.checkState;
+
+import io.ringleader.Guarantee;
+import io.ringleader.Member;
+import io.ringleader.internal.Settings;
+import io.ringleader.internal.protocol.Frame;
+import io.ringleader.internal.protocol.Message;
+import io.ringleader.internal.protocol.Node;
+import io.ringleader.internal.protocol.Timing;
+import io.ringleader.internal.wire.MessageType;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+
+/**
+ * One election under the paper's conditions. Members P0 to P(size-1) are ranked by number, and the
+ * last one leads and dies. Once word of it is stale, the detectors all confirm its crash at one
+ * instant. Every message takes one delay.
+ */
+public final class Experiment {
+  /** One message, timed in delays since the detection. */
+  public record Sent(
+      MessageType type, int from, int to, long sentAt, boolean lost, Message message) {
+    public long deliveredAt() {
+      return sentAt + 1;
+    }
+
+    /** Returns whether the bounds on an election count this message. */
+    public boolean isElectionMessage() {
+      return type == MessageType.ELECTION
+          || type == MessageType.SUPPRESSION
+          || type == MessageType.ACKNOWLEDGEMENT;
+    }
+
+    @Override
+    public String toString() {
+      return sentAt + ": P" + from + " -> P" + to + " " + type;
+    }
+  }
+
+  /**
+   * What happened.
+   *
+   * @param winner -1 if nobody won
+   * @param learnedAt when each member that learned of the winner did so, in delays
+   */
+  public record Result(
+      int winner, long declaredAt, Map<Integer, Long> learnedAt, List<Sent> messages) {
+    public List<Sent> electionMessages() {
+      return messages.stream().filter(Sent::isElectionMessage).toList();
+    }
+  }
+
+  private static final String ELECTION = "paper";
+  private static final long DELAY_NANOS = 100_000;
+
+  /** So long that a message can round the largest ring twice before any timer runs. */
+  private static final Duration TIMEOUT = Duration.ofSeconds(80);
+
+  private final int size;
+  private Collection<Integer> detectors = List.of();
+  private Collection<Integer> unwilling = List.of();
+  private int ringHops = Node.RING_HOPS;
+  private double loss;
+  private long seed;
+
+  /** The size counts the leader that dies. */
+  public Experiment(int size) {
+    this.size = size;
+  }
+
+  public Experiment detectors(Collection<Integer> members) {
+    detectors = List.copyOf(members);
+    return this;
+  }
+
+  public Experiment unwilling(Collection<Integer> members) {
+    unwilling = List.copyOf(members);
+    return this;
+  }
+
+  public Experiment ringHops(int limit) {
+    ringHops = limit;
+    return this;
+  }
+
+  public Experiment loss(double probability) {
+    loss = probability;
+    return this;
+  }
+
+  public Experiment seed(long value) {
+    seed = value;
+    return this;
+  }
+
+  public Result run() {
+    Simulator simulator = new Simulator(seed, new InlineWorkers());
+    Scheduler scheduler = simulator.scheduler();
+    simulator.network().setLatency(DELAY_NANOS, 0);
+    List<Incarnation> members = form(simulator);
+    long interval = new Timing(TIMEOUT.toNanos()).intervalNanos();
+    scheduler.advance(interval + interval / 8);
+    Incarnation failed = members.get(size - 1);
+    checkState(failed.cluster().election(ELECTION).isLeader(), "%s should lead", failed);
+    failed.powerOff();
+    scheduler.advance(2 * interval);
+
+    long start = scheduler.now();
+    List<Sent> messages = new ArrayList<>();
+    Map<Integer, Long> learnedAt = new TreeMap<>();
+    simulator.setTap(
+        new Tap() {
+          @Override
+          public void onSend(Incarnation from, Incarnation to, Frame frame, long delayNanos) {
+            long at = (scheduler.now() - start) / DELAY_NANOS;
+            for (Message message : frame.messages()) {
+              messages.add(
+                  new Sent(
+                      MessageType.of(message),
+                      from.machine().index,
+                      to.machine().index,
+                      at,
+                      delayNanos < 0,
+                      message));
+            }
+          }
+
+          @Override
+          public void afterEvent(Incarnation member) {
+            if (leaderKnownTo(member) >= 0 && leaderKnownTo(member) != size - 1) {
+              learnedAt.putIfAbsent(
+                  member.machine().index, (scheduler.now() - start) / DELAY_NANOS);
+            }
+          }
+        });
+    simulator.network().setLoss(loss);
+    for (int detector : detectors) {
+      members.get(detector).driver().connectionRefused(failed);
+    }
+    scheduler.advance(interval / 4);
+    if (loss > 0) {
+      scheduler.runUntil(() -> learnedAt.size() == size - 1, 20 * TIMEOUT.toNanos());
+    }
+    int winner =
+        learnedAt.isEmpty() ? -1 : leaderKnownTo(members.get(learnedAt.keySet().iterator().next()));
+    return new Result(winner, learnedAt.getOrDefault(winner, -1L), learnedAt, messages);
+  }
+
+  private List<Incarnation> form(Simulator simulator) {
+    List<Settings> members = new ArrayList<>();
+    Set<Integer> willing = new HashSet<>();
+    for (int i = 0; i < size; i++) {
+      members.add(
+          new Settings(
+              "experiment",
+              Guarantee.available(),
+              Member.of("P" + i, i, Map.of()),
+              TIMEOUT,
+              TIMEOUT,
+              null,
+              null));
+      willing.add(i);
+    }
+    unwilling.forEach(willing::remove);
+    willing.add(size - 1);
+    return simulator.startFormed(members, ELECTION, willing, ringHops);
+  }
+
+  private static int leaderKnownTo(Incarnation member) {
+    return member
+        .cluster()
+        .election(ELECTION)
+        .leader()
+        .map(leader -> leader.member().priority())
+        .orElse(-1);
+  }
+}

@@ -1,0 +1,30 @@
+package io.ringleader.testkit.internal;
+
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/**
+ * Uses no threads, so callbacks and tasks must not block. A task's body runs at once, and the task
+ * then counts as running until some time after it is interrupted.
+ */
+public class InlineWorkers implements Workers {
+  @Override
+  public void execute(Incarnation member, Runnable job) {
+    job.run();
+  }
+
+  @Override
+  public Runnable startTask(Incarnation member, String threadName, Runnable body, Runnable onExit) {
+    member.schedule(0, body);
+    AtomicBoolean interrupted = new AtomicBoolean();
+    return () -> {
+      if (!interrupted.getAndSet(true)) {
+        member.schedule(nanosToStop(), onExit);
+      }
+    };
+  }
+
+  /** Returns how long an interrupted task takes to stop. */
+  protected long nanosToStop() {
+    return 0;
+  }
+}

@@ -1,0 +1,63 @@
+package io.ringleader.testkit.internal;
+
+import static com.google.common.base.Preconditions.checkState;
+
+import java.util.PriorityQueue;
+import java.util.function.BooleanSupplier;
+
+/** Virtual time, in nanoseconds. Events run in the order of their times, then of their arrival. */
+public final class Scheduler {
+  private record Event(long at, long sequence, Runnable action) implements Comparable<Event> {
+    @Override
+    public int compareTo(Event other) {
+      return at != other.at ? Long.compare(at, other.at) : Long.compare(sequence, other.sequence);
+    }
+  }
+
+  /** More events than this in one instant mean that time will never move again. */
+  private static final int EVENTS_PER_INSTANT = 5_000_000;
+
+  private final PriorityQueue<Event> events = new PriorityQueue<>();
+  private long now;
+  private long sequence;
+  private int eventsThisInstant;
+
+  public long now() {
+    return now;
+  }
+
+  /** Returns how many events have been scheduled, as a measure of work. */
+  public long eventCount() {
+    return sequence;
+  }
+
+  public void after(long delayNanos, Runnable action) {
+    at(now + delayNanos, action);
+  }
+
+  public void at(long time, Runnable action) {
+    events.add(new Event(Math.max(now, time), sequence++, action));
+  }
+
+  public void advance(long nanos) {
+    runUntil(() -> false, nanos);
+  }
+
+  /** Runs until the condition holds or the time has passed, and returns whether it holds. */
+  public boolean runUntil(BooleanSupplier condition, long limitNanos) {
+    long end = now + limitNanos;
+    while (!condition.getAsBoolean()) {
+      Event next = events.peek();
+      if (next == null || next.at() > end) {
+        now = Math.max(now, end);
+        return condition.getAsBoolean();
+      }
+      events.remove();
+      eventsThisInstant = next.at() == now ? eventsThisInstant + 1 : 0;
+      checkState(eventsThisInstant < EVENTS_PER_INSTANT, "virtual time stands still at %s ns", now);
+      now = next.at();
+      next.action().run();
+    }
+    return true;
+  }
+}
