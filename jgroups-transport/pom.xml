@@ -32,6 +32,18 @@
       <artifactId>h2</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+      <version>42.7.15</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.bouncycastle</groupId>
+      <artifactId>bcpkix-jdk18on</artifactId>
+      <version>1.87</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -39,8 +51,8 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <!-- The tests write this file, and no name lookup reaches a DNS server. -->
-          <argLine>-XX:TieredStopAtLevel=1 -Djdk.net.hosts.file=target/test-hosts -Djava.security.properties=src/test/resources/no-dns-cache.security</argLine>
+          <!-- The tests write the hosts file, so no lookup reaches a DNS server. An unbounded queue would overrun the heap. -->
+          <argLine>-Xmx768m -XX:TieredStopAtLevel=1 -Djdk.net.hosts.file=target/test-hosts -Djava.security.properties=src/test/resources/no-dns-cache.security</argLine>
         </configuration>
       </plugin>
     </plugins>

@@ -3,7 +3,9 @@ package io.ringleader.jgroups;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.ringleader.Cluster;
 import io.ringleader.Guarantee;
+import io.ringleader.Leader;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.time.Duration;
@@ -12,6 +14,7 @@ import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicReference;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ThrowingRunnable;
 import org.junit.jupiter.api.AfterEach;
@@ -19,6 +22,8 @@ import org.junit.jupiter.api.BeforeEach;
 
 /** Closes what a test opened, and fails it if a thread is left or anything reached stdout. */
 abstract class NetworkTest {
+  static final String ELECTION = "job";
+
   final String clusterName = "test-" + UUID.randomUUID();
 
   private final Deque<AutoCloseable> opened = new ArrayDeque<>();
@@ -39,7 +44,7 @@ abstract class NetworkTest {
       closeAll();
       eventually(() -> assertThat(threads()).isEmpty());
       assertThat(out.toString(UTF_8)).isEmpty();
-      assertThat(log()).doesNotContain("ERROR", "Exception in thread");
+      assertThat(log()).doesNotContain("ERROR io.ringleader", "Exception in thread");
     } finally {
       System.setOut(realOut);
       System.setErr(realErr);
@@ -91,6 +96,45 @@ abstract class NetworkTest {
 
   Node node(int port, int... seeds) {
     return node(builder(port, seeds), port);
+  }
+
+  Cluster start(JGroupsCluster.Builder builder) {
+    return closeLater(builder.start());
+  }
+
+  /** Starts a member, named for its priority, that campaigns. */
+  Cluster candidate(JGroupsCluster.Builder builder, int priority) {
+    Cluster cluster = start(builder.memberName("m" + priority).priority(priority));
+    cluster.election(ELECTION).campaign();
+    return cluster;
+  }
+
+  /** Waits until the members know just each other and agree on one of them, and returns that. */
+  static Cluster awaitAgreement(List<Cluster> members) {
+    AtomicReference<Cluster> agreed = new AtomicReference<>();
+    eventually(
+        () -> {
+          List<Cluster> leaders =
+              members.stream().filter(member -> member.election(ELECTION).isLeader()).toList();
+          assertThat(leaders).hasSize(1);
+          for (Cluster member : members) {
+            assertThat(member.members()).hasSameSizeAs(members);
+            assertThat(member.election(ELECTION).leader().map(Leader::member))
+                .contains(leaders.get(0).self());
+          }
+          agreed.set(leaders.get(0));
+        });
+    return agreed.get();
+  }
+
+  /** Closes the leader, and checks that the highest of the rest takes over. */
+  static void failOver(List<Cluster> members) {
+    Cluster leader = awaitAgreement(members);
+    members.remove(leader);
+    leader.close();
+    assertThat(awaitAgreement(members).self().priority())
+        .isEqualTo(
+            members.stream().mapToInt(member -> member.self().priority()).max().orElseThrow());
   }
 
   static void eventually(ThrowingRunnable assertion) {

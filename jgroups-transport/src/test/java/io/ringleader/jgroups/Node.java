@@ -44,7 +44,11 @@ final class Node implements Transport.Events<Peer>, AutoCloseable {
   }
 
   void send(Peer to, String text) {
-    transport.send(to, text.getBytes(UTF_8));
+    send(to, text.getBytes(UTF_8));
+  }
+
+  void send(Peer to, byte[] frame) {
+    transport.send(to, frame);
   }
 
   @Override

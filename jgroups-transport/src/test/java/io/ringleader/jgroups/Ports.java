@@ -2,11 +2,14 @@ package io.ringleader.jgroups;
 
 import com.google.common.net.InetAddresses;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** Free ports below the range that the kernel gives to outgoing connections. */
 final class Ports {
+  static final InetAddress LOOPBACK = InetAddresses.forString("127.0.0.1");
+
   private static final AtomicInteger next =
       new AtomicInteger(10_000 + (int) (ProcessHandle.current().pid() % 20) * 1000);
 
@@ -23,7 +26,11 @@ final class Ports {
   }
 
   static boolean isFree(int port) {
-    try (ServerSocket socket = new ServerSocket(port, 1, InetAddresses.forString("127.0.0.1"))) {
+    return isFree(LOOPBACK, port);
+  }
+
+  static boolean isFree(InetAddress address, int port) {
+    try (ServerSocket socket = new ServerSocket(port, 1, address)) {
       return true;
     } catch (IOException e) {
       return false;

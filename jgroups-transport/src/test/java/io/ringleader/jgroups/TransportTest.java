@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.ringleader.Guarantee;
 import io.ringleader.jgroups.internal.link.Peer;
 import io.ringleader.spi.Transport;
+import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jgroups.protocols.TCPPING;
 import org.junit.jupiter.api.Test;
 
 /** What the core expects of a transport. */
@@ -28,6 +30,26 @@ class TransportTest extends NetworkTest {
     closeAll();
     assertThat(threads()).isEmpty();
     assertThat(List.of(a.port, b.port, c.port)).allMatch(Ports::isFree);
+    assertThat(log()).isEmpty();
+  }
+
+  @Test
+  void closingInTheMiddleOfAJoinLeavesNothing() throws Exception {
+    Node seed = node(Ports.free());
+    for (int i = 0; i < 10; i++) {
+      int port = Ports.free();
+      // With a discovery protocol, the join starts at once.
+      TCPPING ping =
+          new TCPPING().setInitialHosts(List.of(new InetSocketAddress(Ports.LOOPBACK, seed.port)));
+      Node joiner = node(builder().bind(Ports.loopback(port)).discovery(ping), port);
+      if (i % 2 == 0) {
+        awaitLinks(seed, joiner);
+      }
+      joiner.close();
+
+      assertThat(threads()).noneMatch(name -> name.contains(Integer.toString(port)));
+      assertThat(Ports.isFree(port)).isTrue();
+    }
     assertThat(log()).isEmpty();
   }
 

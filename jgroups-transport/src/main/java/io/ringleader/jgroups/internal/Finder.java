@@ -1,7 +1,5 @@
 package io.ringleader.jgroups.internal;
 
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
-
 import io.ringleader.jgroups.internal.link.Mesh;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -33,8 +31,7 @@ final class Finder implements Runnable {
     try {
       search(true);
       afterFirstRound.run();
-      while (!mesh.isClosed()) {
-        NANOSECONDS.sleep(intervalNanos);
+      while (mesh.staysOpenFor(intervalNanos)) {
         search(false);
       }
     } catch (InterruptedException e) {

@@ -1,8 +1,10 @@
 package io.ringleader.jgroups.internal;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import io.ringleader.jgroups.internal.link.LinkSettings;
 import io.ringleader.jgroups.internal.link.Mesh;
 import io.ringleader.jgroups.internal.link.Peer;
@@ -30,7 +32,7 @@ public final class OwnStackTransport implements Transport<Peer> {
   /**
    * Loading JGroups takes more CPU than all that leads to the first election, so it goes second.
    */
-  private static final long JOIN_DELAY_MILLIS = 500;
+  private static final long JOIN_DELAY_NANOS = MILLISECONDS.toNanos(500);
 
   private static final long DISCOVERY_INTERVAL_NANOS = SECONDS.toNanos(2);
 
@@ -74,8 +76,7 @@ public final class OwnStackTransport implements Transport<Peer> {
     private final Events<Peer> events;
     private final Threads threads;
     private final Mesh mesh;
-    private final List<Finder> finders = new ArrayList<>();
-    private final List<Thread> workers = new ArrayList<>();
+    private final List<Thread> finders = new ArrayList<>();
     private final AtomicInteger unfinishedFinders = new AtomicInteger();
 
     Running(Listener listener, Events<Peer> events) throws IOException {
@@ -92,12 +93,9 @@ public final class OwnStackTransport implements Transport<Peer> {
       // A discovery protocol needs the stack at once, and its bad settings must fail the start.
       Runnable membership = network.hasDiscoveryProtocol() ? withDiscovery() : this::joinLater;
       mesh.start();
-      workers.add(threads.create("membership", membership));
-      for (Finder finder : finders) {
-        workers.add(threads.create("discovery", finder));
-      }
-      for (Thread worker : workers) {
-        worker.start();
+      threads.create("membership", membership).start();
+      for (Thread finder : finders) {
+        finder.start();
       }
     }
 
@@ -122,10 +120,11 @@ public final class OwnStackTransport implements Transport<Peer> {
 
     private void joinLater() {
       try {
-        Thread.sleep(JOIN_DELAY_MILLIS);
-        newMembership(List.of()).run();
+        if (mesh.staysOpenFor(JOIN_DELAY_NANOS)) {
+          newMembership(List.of()).run();
+        }
       } catch (InterruptedException e) {
-        // Closing.
+        Thread.currentThread().interrupt();
       } catch (RuntimeException | LinkageError e) {
         log.error("{} could not start JGroups, and gets no views", mesh.self(), e);
       }
@@ -142,7 +141,9 @@ public final class OwnStackTransport implements Transport<Peer> {
 
     private void addFinder(Finder.Source source, long intervalNanos) {
       unfinishedFinders.incrementAndGet();
-      finders.add(new Finder(source, intervalNanos, mesh, this::firstRoundDone));
+      finders.add(
+          threads.create(
+              "discovery", new Finder(source, intervalNanos, mesh, this::firstRoundDone)));
     }
 
     private void firstRoundDone() {
@@ -157,9 +158,13 @@ public final class OwnStackTransport implements Transport<Peer> {
 
     void close() {
       mesh.close();
-      for (Thread worker : workers) {
-        worker.interrupt();
+      for (Thread finder : finders) {
+        // An interrupt can break the application's DataSource, so it is the last resort.
+        Uninterruptibles.joinUninterruptibly(finder, 1, SECONDS);
+        finder.interrupt();
       }
+      // After the finders, which would write this member's row again once the stack deleted it.
+      inbox.close(mesh.self());
       threads.awaitAll();
     }
   }

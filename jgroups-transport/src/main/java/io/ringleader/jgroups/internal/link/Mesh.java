@@ -1,6 +1,7 @@
 package io.ringleader.jgroups.internal.link;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.ringleader.internal.Limits;
@@ -12,12 +13,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One member's links to all the others. They carry election frames and JGroups' messages side by
- * side. Any thread may call the public methods, and only {@link #close} blocks.
+ * side. Any thread may call the public methods.
  */
 public final class Mesh {
   private final Peer self;
@@ -25,7 +27,7 @@ public final class Mesh {
   private final Map<Peer, Link> links = new ConcurrentHashMap<>();
   private final Switchboard switchboard;
   private final Thread thread;
-  private volatile boolean closed;
+  private final CountDownLatch closed = new CountDownLatch(1);
 
   /**
    * Takes over a bound socket, also if this throws.
@@ -130,7 +132,7 @@ public final class Mesh {
 
   /** Lets queued frames leave for a moment, then closes every socket. */
   public void close() {
-    closed = true;
+    closed.countDown();
     if (thread.getState() == Thread.State.NEW) {
       switchboard.startClosing();
       switchboard.loop.run();
@@ -141,7 +143,12 @@ public final class Mesh {
   }
 
   public boolean isClosed() {
-    return closed;
+    return closed.getCount() == 0;
+  }
+
+  /** Pauses the caller, and returns false as soon as the mesh closes. */
+  public boolean staysOpenFor(long nanos) throws InterruptedException {
+    return !closed.await(nanos, NANOSECONDS);
   }
 
   boolean isUnexplored(InetSocketAddress address) {

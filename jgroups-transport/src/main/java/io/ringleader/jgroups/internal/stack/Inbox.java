@@ -26,6 +26,7 @@ public final class Inbox implements BiConsumer<Peer, byte[]> {
 
   private final BlockingQueue<Delivery> deliveries = new LinkedBlockingQueue<>(MAX_MESSAGES);
   private final AtomicInteger bytes = new AtomicInteger();
+  private volatile boolean closed;
 
   @Override
   public void accept(Peer sender, byte[] message) {
@@ -35,11 +36,23 @@ public final class Inbox implements BiConsumer<Peer, byte[]> {
     }
   }
 
+  /** Returns null after the timeout, or at once on {@link #close}. */
   @Nullable Delivery poll(long timeoutNanos) throws InterruptedException {
     Delivery delivery = deliveries.poll(timeoutNanos, NANOSECONDS);
-    if (delivery != null) {
-      bytes.addAndGet(-delivery.message.length);
+    if (delivery == null || closed) {
+      return null;
     }
+    bytes.addAndGet(-delivery.message.length);
     return delivery;
+  }
+
+  boolean isClosed() {
+    return closed;
+  }
+
+  /** Ends the stack that reads this. */
+  public void close(Peer self) {
+    closed = true;
+    accept(self, new byte[0]);
   }
 }

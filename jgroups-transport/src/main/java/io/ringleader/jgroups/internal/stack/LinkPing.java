@@ -7,11 +7,9 @@ import org.jgroups.Address;
 import org.jgroups.BytesMessage;
 import org.jgroups.Message;
 import org.jgroups.View;
-import org.jgroups.conf.ClassConfigurator;
 import org.jgroups.protocols.Discovery;
 import org.jgroups.protocols.PingData;
 import org.jgroups.protocols.PingHeader;
-import org.jgroups.protocols.TCPPING;
 import org.jgroups.util.ByteArray;
 import org.jgroups.util.NameCache;
 import org.jgroups.util.Responses;
@@ -21,13 +19,16 @@ import org.jgroups.util.Responses;
  * in DNS or a database never slows them.
  */
 final class LinkPing extends Discovery {
+  /** Above JGroups' own, so that a real TCPPING can share the stack. It is on the wire. */
+  private static final short ID = 21_068;
+
   private final Mesh mesh;
   private final Runnable onConnect;
 
   LinkPing(Mesh mesh, Runnable onConnect) {
     this.onConnect = onConnect;
     this.mesh = mesh;
-    id = ClassConfigurator.getProtocolId(TCPPING.class);
+    id = ID;
   }
 
   @Override

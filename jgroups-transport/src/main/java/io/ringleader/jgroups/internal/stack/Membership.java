@@ -68,7 +68,7 @@ public final class Membership implements Receiver {
     channel.name(mesh.self().toString()).addAddressGenerator(() -> address).receiver(this);
   }
 
-  /** Joins, then feeds the stack until the mesh is closed and the thread interrupted. */
+  /** Joins, then feeds the stack until the inbox is closed. */
   public void run() {
     Thread joiner = threads.create("join", this::join);
     joiner.start();
@@ -76,13 +76,12 @@ public final class Membership implements Receiver {
       started.await();
       pump();
     } catch (InterruptedException e) {
-      // Closing.
+      Thread.currentThread().interrupt();
     } finally {
       while (joiner.isAlive()) {
         joiner.interrupt(); // Again and again, since JGroups swallows some interrupts.
         Uninterruptibles.joinUninterruptibly(joiner, 10, MILLISECONDS);
       }
-      Thread.interrupted(); // A discovery protocol's clean-up may do I/O.
       // No LEAVE, which can wait on a frozen coordinator: the closed port tells the others.
       channel.getProtocolStack().stopStack(settings.clusterName());
       channel.getProtocolStack().destroy();
@@ -97,12 +96,14 @@ public final class Membership implements Receiver {
       if (!mesh.isClosed()) {
         log.error("{} could not join its JGroups group, and gets no views", mesh.self(), e);
       }
+    } finally {
+      started.countDown();
     }
   }
 
   private void pump() throws InterruptedException {
     long lastCheckNanos = System.nanoTime();
-    while (!mesh.isClosed()) {
+    while (!inbox.isClosed()) {
       Inbox.Delivery delivery = inbox.poll(settings.tickNanos());
       if (delivery != null) {
         transport.deliver(delivery.sender, delivery.message);
