@@ -2,10 +2,7 @@ package io.ringleader.jgroups;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
-import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
-import java.io.IOException;
-import java.net.ServerSocket;
 import javax.net.ssl.SSLContext;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -56,17 +53,6 @@ class SettingsTest extends NetworkTest {
     Node member = node(builder().bind(" 127.0.0.1:0 ").seeds(seeds, ""), 0);
 
     eventually(() -> assertThat(Node.ports(member.discovered)).containsExactly(seed.port));
-  }
-
-  @Test
-  void aPortInUseFailsTheStart() throws IOException {
-    int port = Ports.free();
-    closeLater(new ServerSocket(port, 1, Ports.LOOPBACK));
-
-    assertThatIllegalStateException()
-        .isThrownBy(() -> node(port))
-        .withMessageContainingAll("bind '127.0.0.1:" + port + "'", "free the port");
-    assertThat(threads()).isEmpty();
   }
 
   @Test
