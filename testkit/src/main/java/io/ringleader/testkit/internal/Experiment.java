@@ -13,6 +13,7 @@ import io.ringleader.internal.wire.MessageType;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -39,6 +40,14 @@ public final class Experiment {
           || type == MessageType.ACKNOWLEDGEMENT;
     }
 
+    /** Returns the members on an ELECTION's candidate list. Other messages have none. */
+    public List<Integer> candidates() {
+      // The simulator numbers incarnations from 1.
+      return message instanceof Message.Elect elect
+          ? elect.candidates().stream().mapToObj(incarnation -> (int) incarnation - 1).toList()
+          : List.of();
+    }
+
     @Override
     public String toString() {
       return sentAt + ": P" + from + " -> P" + to + " " + type;
@@ -55,6 +64,11 @@ public final class Experiment {
       int winner, long declaredAt, Map<Integer, Long> learnedAt, List<Sent> messages) {
     public List<Sent> electionMessages() {
       return messages.stream().filter(Sent::isElectionMessage).toList();
+    }
+
+    /** Returns when the last member to learn of the winner did so. */
+    public long allKnewAt() {
+      return Collections.max(learnedAt.values());
     }
   }
 
