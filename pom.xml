@@ -23,6 +23,9 @@
     <module>testkit</module>
     <module>jgroups-transport</module>
     <module>examples</module>
+    <module>integrations/micrometer</module>
+    <module>integrations/spring-boot-starter</module>
+    <module>integrations/spring-boot-example</module>
   </modules>
 
   <properties>
@@ -49,6 +52,16 @@
       <dependency>
         <groupId>io.ringleader</groupId>
         <artifactId>ringleader-jgroups-transport</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.ringleader</groupId>
+        <artifactId>ringleader-micrometer</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.ringleader</groupId>
+        <artifactId>ringleader-spring-boot-starter</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
