@@ -15,6 +15,7 @@ import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -117,19 +118,30 @@ public abstract class ClusterBuilder<B extends ClusterBuilder<B>> {
 
   /** Checks the settings together and starts a member on a transport that has not started yet. */
   protected final Cluster start(Transport<?> transport) {
-    return ThreadedHost.start(settings(), transport);
+    return ThreadedHost.start(settings(ClusterBuilder::randomName), transport);
   }
 
-  private Settings settings() {
+  /**
+   * Checks the settings together and returns them in a form that only Ringleader's test kit reads.
+   * A transport has no use for this.
+   *
+   * @param generatedName supplies the member's name if none is set
+   */
+  protected final Object checkedSettings(Supplier<String> generatedName) {
+    return settings(generatedName);
+  }
+
+  private static String randomName() {
+    return String.format("member-%012x", new SecureRandom().nextLong() >>> 16);
+  }
+
+  private Settings settings(Supplier<String> generatedName) {
     boolean hasVoters = !guarantee.voters().isEmpty();
     checkState(
         memberName != null || !hasVoters,
         "memberName is not set, and %s counts votes by name; give each member a lasting name",
         guarantee);
-    String name =
-        memberName != null
-            ? memberName
-            : String.format("member-%012x", new SecureRandom().nextLong() >>> 16);
+    String name = memberName != null ? memberName : generatedName.get();
     checkState(
         !hasVoters || !name.contains(","),
         "memberName '%s' has a comma, which separates voters; remove it",

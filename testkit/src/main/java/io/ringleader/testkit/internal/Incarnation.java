@@ -51,7 +51,7 @@ public final class Incarnation implements Host {
             wallMillis(),
             machine.storedCeiling(),
             ringHops);
-    this.cluster = new ClusterRuntime(settings, this, node);
+    this.cluster = new ClusterRuntime(settings, simulator.workers().hostFor(this), node);
   }
 
   public ClusterRuntime cluster() {
@@ -201,7 +201,7 @@ public final class Incarnation implements Host {
     node.assume(roster);
   }
 
-  private long patienceNanos() {
+  long patienceNanos() {
     return settings
         .failureTimeout()
         .multipliedBy(TIMEOUTS_OF_PATIENCE)

@@ -18,7 +18,10 @@ public final class Scheduler {
   private static final int EVENTS_PER_INSTANT = 5_000_000;
 
   private final PriorityQueue<Event> events = new PriorityQueue<>();
-  private long now;
+
+  /** The application's threads read it. */
+  private volatile long now;
+
   private long sequence;
   private int eventsThisInstant;
 
@@ -37,6 +40,12 @@ public final class Scheduler {
 
   public void at(long time, Runnable action) {
     events.add(new Event(Math.max(now, time), sequence++, action));
+  }
+
+  /** Returns whether something is left to do before time moves. */
+  boolean hasEventNow() {
+    Event next = events.peek();
+    return next != null && next.at() <= now;
   }
 
   public void advance(long nanos) {

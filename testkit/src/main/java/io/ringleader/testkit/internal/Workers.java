@@ -1,10 +1,17 @@
 package io.ringleader.testkit.internal;
 
+import io.ringleader.internal.runtime.Host;
+
 /** Runs the application's callbacks and tasks for a simulated member. */
 public interface Workers {
   /** Runs a job of callbacks, which is due now. */
   void execute(Incarnation member, Runnable job);
 
-  /** As {@link io.ringleader.internal.runtime.Host#startTask}. */
+  /** As {@link Host#startTask}. */
   Runnable startTask(Incarnation member, String threadName, Runnable body, Runnable onExit);
+
+  /** Returns the host that the member's runtime calls. The member is still being constructed. */
+  default Host hostFor(Incarnation member) {
+    return member;
+  }
 }

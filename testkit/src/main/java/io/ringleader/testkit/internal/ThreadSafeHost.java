@@ -1,0 +1,75 @@
+package io.ringleader.testkit.internal;
+
+import static com.google.common.base.Preconditions.checkState;
+
+import io.ringleader.internal.runtime.Host;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+
+/** A simulated process as any thread may call it. */
+record ThreadSafeHost(Incarnation member, ThreadedWorkers workers) implements Host {
+  private static final long CLOSE_POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
+
+  @Override
+  public long nanoTime() {
+    return member.nanoTime();
+  }
+
+  @Override
+  public long wallMillis() {
+    return member.wallMillis();
+  }
+
+  @Override
+  public void wake() {
+    workers.post(member::wake);
+  }
+
+  @Override
+  public void send(Object address, byte[] frame) {
+    member.send(address, frame);
+  }
+
+  @Override
+  public void persist(long termCeiling) {
+    member.persist(termCeiling);
+  }
+
+  @Override
+  public void execute(Runnable job) {
+    workers.post(() -> member.execute(job));
+  }
+
+  @Override
+  public Runnable startTask(String threadName, Runnable body, Runnable onExit) {
+    return member.startTask(threadName, body, onExit);
+  }
+
+  @Override
+  public void await(CompletableFuture<?> future, long timeoutNanos) throws InterruptedException {
+    boolean endless = timeoutNanos == Long.MAX_VALUE;
+    workers.await(future, endless ? member.patienceNanos() : timeoutNanos);
+    checkState(
+        !endless || future.isDone(),
+        "this call on member %s would wait forever; is it crashed or paused?",
+        member);
+  }
+
+  @Override
+  public void awaitTermination() {
+    if (ThreadedWorkers.isWorker()) {
+      try {
+        while (member.isRunning()) {
+          workers.await(new CompletableFuture<>(), CLOSE_POLL_NANOS);
+        }
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+      }
+    } else {
+      checkState(
+          workers.runUntil(() -> !member.isRunning(), member.patienceNanos()),
+          "member %s cannot finish closing; is it paused?",
+          member);
+    }
+  }
+}

@@ -1,0 +1,92 @@
+package io.ringleader.testkit.internal;
+
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadInfo;
+import java.lang.management.ThreadMXBean;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A thread that runs the application's code, and can tell when it has come to rest.
+ *
+ * <p>A thread's state is not enough for that: one that has been signalled or interrupted still
+ * looks parked until the operating system runs it. The JVM also counts a thread's waits, and only a
+ * higher count proves that it has woken and found nothing more to do.
+ */
+final class Worker extends Thread {
+  private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
+
+  private final Incarnation member;
+  private long waitsWhenWoken = -1;
+
+  Worker(Incarnation member, String name, Runnable work) {
+    super(work, name);
+    this.member = member;
+    setDaemon(true);
+  }
+
+  Incarnation member() {
+    return member;
+  }
+
+  /** Interrupts the thread, which is not at rest again until it has noticed. */
+  void interruptAndExpectWaking() {
+    expectWaking(snapshot());
+    interrupt();
+  }
+
+  /**
+   * Makes a thread that waits on a latch, queue, lock or future look at it again, and returns
+   * whether it is one. They all allow for spurious wake-ups.
+   */
+  boolean nudge() {
+    ThreadInfo info = snapshot();
+    if (LockSupport.getBlocker(this) == null) {
+      return false;
+    }
+    expectWaking(info);
+    LockSupport.unpark(this);
+    return true;
+  }
+
+  /** Returns whether the thread has ended, or waits for something that has not happened. */
+  boolean isAtRest() {
+    State state = getState();
+    if (state == State.TERMINATED || state == State.RUNNABLE) {
+      return state == State.TERMINATED;
+    }
+    boolean interrupted = isInterrupted();
+    ThreadInfo info = snapshot();
+    if (info == null || waits(info) <= waitsWhenWoken) {
+      return false;
+    }
+    return info.getThreadState() == State.BLOCKED
+        ? info.getLockOwnerId() != -1
+        : isWaiting(info) && !interrupted;
+  }
+
+  private void expectWaking(@Nullable ThreadInfo info) {
+    if (info != null && isWaiting(info)) {
+      waitsWhenWoken = waits(info);
+    }
+  }
+
+  /** Asking for a stack frame stops the thread, so that its state and counts agree. */
+  @SuppressWarnings("deprecation") // Java 17 has no threadId().
+  private @Nullable ThreadInfo snapshot() {
+    return THREADS.getThreadInfo(getId(), 1);
+  }
+
+  /** A sleeper keeps its state while it constructs its InterruptedException, so check the frame. */
+  private static boolean isWaiting(ThreadInfo info) {
+    return (info.getThreadState() == State.WAITING || info.getThreadState() == State.TIMED_WAITING)
+        && info.getStackTrace().length > 0
+        && Stream.of("park", "sleep", "wait")
+            .anyMatch(info.getStackTrace()[0].getMethodName()::startsWith);
+  }
+
+  private static long waits(ThreadInfo info) {
+    return info.getWaitedCount() + info.getBlockedCount();
+  }
+}
