@@ -1,5 +1,8 @@
 package io.ringleader.benchmarks;
 
+import io.ringleader.benchmarks.failover.FailoverCommand;
+import io.ringleader.benchmarks.failover.SoakCommand;
+import io.ringleader.benchmarks.isleader.IsLeaderCommand;
 import io.ringleader.benchmarks.paper.PaperCommand;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -10,7 +13,12 @@ import picocli.CommandLine.Command;
     description = "Measures Ringleader.",
     mixinStandardHelpOptions = true,
     scope = CommandLine.ScopeType.INHERIT,
-    subcommands = {PaperCommand.class})
+    subcommands = {
+      PaperCommand.class,
+      FailoverCommand.class,
+      SoakCommand.class,
+      IsLeaderCommand.class
+    })
 public final class Benchmarks {
   private Benchmarks() {}
 

@@ -1,0 +1,108 @@
+package io.ringleader.benchmarks.failover;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import io.ringleader.benchmarks.jvm.ChildJvm;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
+
+/** The {@code failover} command. */
+@Command(
+    name = "failover",
+    sortOptions = false,
+    description = {
+      "Times failover among real JVMs, beside the peers.",
+      "With none of --systems, --signals, --members and --timeout, it runs all that the targets"
+          + " need. With any, it runs every combination of them. Cells that an earlier run left in"
+          + " --out stay there unless they are run again. Exits with 1 if a trial fails."
+    })
+public final class FailoverCommand implements Callable<Integer> {
+  @Spec private CommandSpec spec;
+  @Mixin private Selection selection;
+
+  @Option(
+      names = "--trials",
+      paramLabel = "N",
+      description = "Trials for each cell; 0 only reports on --out. Default: ${DEFAULT-VALUE}.")
+  private int trials = Target.ENOUGH_TRIALS;
+
+  @Option(names = "--append", description = "Add to a cell's earlier trials, not replace them.")
+  private boolean append;
+
+  @Option(
+      names = "--idle",
+      paramLabel = "TIME",
+      converter = Converters.ToDuration.class,
+      description = "How long an idle cluster rests, and then is measured. Default: 2s.")
+  private Duration idleWindow = Duration.ofSeconds(2);
+
+  @Option(names = "--keep-logs", description = "Keep the logs of good trials too.")
+  private boolean keepLogs;
+
+  @Mixin private TrialOptions options;
+
+  /** For picocli. */
+  public FailoverCommand() {}
+
+  @Override
+  public Integer call() throws InterruptedException {
+    try {
+      checkArgument(trials >= 0, "--trials is %s: choose 0 or more.", trials);
+      Set<Cell> cells = selection.cells();
+      Results results = new Results(Files.createDirectories(options.out), append);
+      boolean allGood = runTrials(cells, results);
+      report(results);
+      return allGood ? 0 : 1;
+    } catch (IllegalArgumentException e) {
+      throw new ParameterException(spec.commandLine(), e.getMessage(), e);
+    } catch (IOException e) {
+      throw new ParameterException(
+          spec.commandLine(), "Cannot use --out " + options.out + ": " + e, e);
+    }
+  }
+
+  /** Each round runs every cell once, in a new order, so a slow minute favours no system. */
+  private boolean runTrials(Set<Cell> cells, Results results)
+      throws IOException, InterruptedException {
+    boolean allGood = true;
+    Progress progress = new Progress(spec.commandLine().getErr(), (long) trials * cells.size());
+    List<Cell> order = new ArrayList<>(cells);
+    try (TrialRunner runner = new TrialRunner(options, idleWindow, keepLogs)) {
+      for (int round = 0; round < trials; round++) {
+        Collections.shuffle(order);
+        for (Cell cell : order) {
+          Trial trial = runner.run(cell);
+          if (ChildJvm.shuttingDown()) {
+            return false;
+          }
+          results.add(trial);
+          progress.finished(trial);
+          allGood &= !trial.failed();
+        }
+      }
+    }
+    return allGood;
+  }
+
+  private void report(Results results) throws IOException {
+    String tables = Tables.of(results);
+    PrintWriter out = spec.commandLine().getOut();
+    out.println(tables);
+    Files.writeString(options.out.resolve("summary.md"), tables);
+    FailoverChart.write(results.byCell(), options.out.resolve("failover.png"));
+    out.println("These are all the trials in " + options.out + ", earlier runs' included.");
+  }
+}

@@ -1,0 +1,42 @@
+package io.ringleader.benchmarks.failover;
+
+import io.ringleader.benchmarks.jvm.ChildJvm;
+import io.ringleader.benchmarks.jvm.FreePorts;
+import io.ringleader.benchmarks.jvm.JavaCommand;
+import io.ringleader.benchmarks.member.Reports;
+import io.ringleader.benchmarks.member.ZooKeeperMain;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+
+/** Curator's server. One serves a whole run, so it is warm, as a production server would be. */
+record ZooKeeper(ChildJvm jvm, int port, Path directory) {
+  static ZooKeeper start(JavaCommand java, Path parent, Duration patience)
+      throws IOException, InterruptedException, TrialFailure {
+    Path directory = Files.createTempDirectory(parent, "zookeeper-");
+    int port = FreePorts.consecutive(1);
+    CountDownLatch listening = new CountDownLatch(1);
+    ChildJvm jvm =
+        ChildJvm.start(
+            "zookeeper",
+            java.of(
+                Subject.CURATOR.classPath,
+                ZooKeeperMain.class.getName(),
+                List.of(Integer.toString(port))),
+            directory,
+            line -> {
+              if (line.startsWith(Reports.JOINED)) {
+                listening.countDown();
+              }
+            });
+    if (!listening.await(patience.toMillis(), TimeUnit.MILLISECONDS)) {
+      jvm.close();
+      throw new TrialFailure("ZooKeeper did not start; its log is in " + directory);
+    }
+    return new ZooKeeper(jvm, port, directory);
+  }
+}

@@ -1,0 +1,98 @@
+package io.ringleader.benchmarks.member;
+
+import io.ringleader.Cluster;
+import io.ringleader.Election;
+import io.ringleader.Guarantee;
+import io.ringleader.Leader;
+import io.ringleader.LeaderChange;
+import io.ringleader.LeaderListener;
+import io.ringleader.Leadership;
+import io.ringleader.RevocationReason;
+import io.ringleader.jgroups.JGroupsCluster;
+import java.nio.file.Path;
+import java.time.Duration;
+
+/** Ringleader through its public API. Where there are voters, all vote and keep a directory. */
+final class RingleaderContender implements Contender {
+  private final Cluster cluster;
+  private final Election election;
+
+  RingleaderContender(MemberSettings settings) {
+    String[] seeds = new String[settings.size()];
+    for (int member = 0; member < seeds.length; member++) {
+      seeds[member] = settings.addressOf(member);
+    }
+    var builder =
+        JGroupsCluster.builder(settings.cluster(), guarantee(settings))
+            .memberName(settings.name())
+            .bind(settings.addressOf(settings.index()))
+            .seeds(seeds);
+    if (settings.timeoutMillis() > 0) {
+      builder.failureTimeout(Duration.ofMillis(settings.timeoutMillis()));
+    }
+    if (!settings.system().equals("available")) {
+      builder.stateDirectory(Path.of(settings.stateDirectory()));
+    }
+    cluster = builder.start();
+    election = cluster.election("benchmark");
+    election.addListener(new ReportingListener(settings.name()));
+    election.campaign();
+  }
+
+  private static Guarantee guarantee(MemberSettings settings) {
+    String[] voters = settings.names().toArray(new String[0]);
+    return switch (settings.system()) {
+      case "available" -> Guarantee.available();
+      case "fenced" -> Guarantee.fenced(voters);
+      case "exclusive" -> Guarantee.exclusive(voters);
+      default -> throw new IllegalArgumentException("unknown system: " + settings.system());
+    };
+  }
+
+  private record ReportingListener(String self) implements LeaderListener {
+    @Override
+    public void onElected(Leadership leadership) {
+      Reports.leader(System.nanoTime(), self, true);
+    }
+
+    @Override
+    public void onRevoked(Leadership leadership, RevocationReason reason) {
+      Reports.leaderless(System.nanoTime());
+    }
+
+    @Override
+    public void onLeaderChanged(LeaderChange change) {
+      long stampNanos = System.nanoTime();
+      Leader leader = change.current().orElse(null);
+      if (leader == null) {
+        Reports.leaderless(stampNanos);
+      } else if (!leader.member().name().equals(self)) {
+        Reports.leader(stampNanos, leader.member().name(), false);
+      }
+    }
+  }
+
+  @Override
+  public boolean isLeader() {
+    return election.isLeader();
+  }
+
+  @Override
+  public int knownMembers() {
+    return cluster.members().size();
+  }
+
+  /**
+   * The transport elects first, starts JGroups half a second later, and then waits out a join. The
+   * lulls between would pass for a settled cluster, and would hide JGroups' memory and threads.
+   */
+  @Override
+  public long deferredStartMillis() {
+    return 1_500;
+  }
+
+  @Override
+  public void leave() {
+    cluster.close();
+  }
+}

@@ -1,0 +1,64 @@
+package io.ringleader.benchmarks.failover;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ResultsTest {
+  private static final Cell OURS = Cell.usual(Subject.AVAILABLE, Fault.KILL);
+  private static final Cell PEER = Cell.usual(Subject.RATIS, Fault.KILL);
+
+  @TempDir Path directory;
+
+  private Results run(boolean append, List<Trial> trials) throws IOException {
+    Results results = new Results(directory, append);
+    for (Trial trial : trials) {
+      results.add(trial);
+    }
+    return new Results(directory, append);
+  }
+
+  @Test
+  void aFailedTrialIsKeptAndReported() throws IOException {
+    Trial failed = Trials.failing(OURS, "timed out: [m0 leads, \"m1\"]");
+
+    Results reread = run(false, List.of(failed));
+
+    assertThat(reread.trials()).containsExactly(failed);
+    assertThat(Tables.of(reread)).contains("1 (1 failed)", "FAILED kill, available: timed out");
+    assertThat(directory.resolve("summary.csv")).content().contains("available,kill,3,1000,1,1,,");
+  }
+
+  @Test
+  void aRunReplacesItsOwnCellsAndKeepsTheOthers() throws IOException {
+    run(false, Trials.taking(PEER, 250.125));
+    run(false, Trials.taking(OURS, 30, 40));
+
+    assertThat(run(false, Trials.taking(OURS, 5, 6)).trials())
+        .extracting(trial -> trial.measured().get(Metric.FAILOVER_MS))
+        .containsExactly(250.125, 5.0, 6.0);
+  }
+
+  @Test
+  void appendingKeepsEarlierTrials() throws IOException {
+    run(false, Trials.taking(OURS, 30));
+
+    assertThat(run(true, Trials.taking(OURS, 5)).trials()).isEqualTo(Trials.taking(OURS, 30, 5));
+  }
+
+  @Test
+  void anUnreadableFileIsRefusedAndLeftAlone() throws IOException {
+    Path file = Files.writeString(directory.resolve("trials.csv"), "a,b\n1,2\n");
+
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> new Results(directory, false))
+        .withMessageContainingAll(file.toString(), "another --out");
+    assertThat(file).hasContent("a,b\n1,2\n");
+  }
+}
