@@ -174,7 +174,7 @@ final class Contest {
     } else if (message instanceof VoteReply reply) {
       onVoteReply(from, reply);
     } else if (message instanceof Announce announce) {
-      news.onClaim(from, announce.claim(), announce.wordAgeNanos());
+      onAnnounce(from, announce);
     } else if (message instanceof Elect elect) {
       onElect(from, elect);
     } else if (message instanceof Suppress suppress) {
@@ -342,6 +342,16 @@ final class Contest {
     Peer initiator = elect.path().isEmpty() ? null : membership.peer(elect.path().get(0));
     if (initiator != null) {
       news.tell(initiator);
+    }
+  }
+
+  private void onAnnounce(Peer from, Announce announce) {
+    // A member with a longer timeout vouches for word that is too old to count here.
+    boolean tooOld =
+        announce.wordAgeNanos() >= Timing.lessDriftMargin(context.timing.timeoutNanos());
+    news.onClaim(from, announce.claim(), tooOld ? Announce.HEARSAY : announce.wordAgeNanos());
+    if (tooOld) {
+      onNoWord(from);
     }
   }
 

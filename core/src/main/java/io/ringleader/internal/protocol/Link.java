@@ -21,6 +21,7 @@ final class Link {
   private static final int TIMEOUTS_REMEMBERED = 60;
 
   private final Context context;
+  private final Peer peer;
   private State state = State.LIVE;
   private long stateSince;
   private boolean inView = true;
@@ -31,8 +32,13 @@ final class Link {
   private long expectedSince = Timing.NEVER;
   private long nextPingAt;
 
-  Link(Context context) {
+  Link(Context context, Peer peer) {
     this.context = context;
+    this.peer = peer;
+  }
+
+  long incarnation() {
+    return peer.incarnation();
   }
 
   State state() {
@@ -135,7 +141,10 @@ final class Link {
         && context.now - stateSince > TIMEOUTS_REMEMBERED * context.timing.timeoutNanos();
   }
 
-  long advance(Peer peer) {
+  long advance() {
+    if (expectedSince == Timing.NEVER && !isHinted() && !isWorthPinging()) {
+      return Timing.NEVER;
+    }
     long now = context.now;
     long interval = context.timing.intervalNanos();
     if (isHinted() && now >= hintedAt + interval) {

@@ -5,7 +5,6 @@ import io.ringleader.Guarantee;
 import io.ringleader.internal.protocol.Message.Ping;
 import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -60,6 +59,10 @@ final class Membership {
     if (known != null && known.card().version() >= card.version()) {
       return false;
     }
+    Peer displaced = roster.at(address);
+    if (displaced != null && displaced.incarnation() != incarnation) {
+      forget(displaced.incarnation());
+    }
     Peer peer = new Peer(address, card);
     roster = roster.with(peer);
     changed = true;
@@ -106,7 +109,7 @@ final class Membership {
   Link link(Peer peer) {
     Link link = links.get(peer.incarnation());
     if (link == null) {
-      link = new Link(context);
+      link = new Link(context, peer);
       links.put(peer.incarnation(), link);
     }
     return link;
@@ -205,9 +208,6 @@ final class Membership {
 
   /** Returns whether elections should look at the members again. */
   boolean takeChanged() {
-    for (Link link : links.values()) {
-      changed |= link.takeChanged();
-    }
     if (!changed) {
       return false;
     }
@@ -218,19 +218,26 @@ final class Membership {
 
   long advance() {
     long deadline = Timing.NEVER;
-    for (Iterator<Map.Entry<Long, Link>> all = links.entrySet().iterator(); all.hasNext(); ) {
-      Map.Entry<Long, Link> entry = all.next();
-      Peer peer = roster.get(entry.getKey());
-      if (peer == null || entry.getValue().isForgettable()) {
-        roster = roster.without(entry.getKey());
-        conflicting.remove(entry.getKey());
-        all.remove();
-        changed = true;
-      } else {
-        deadline = Math.min(deadline, entry.getValue().advance(peer));
-      }
+    for (Link link : links.values()) {
+      deadline = Math.min(deadline, link.advance());
+      changed |= link.takeChanged();
     }
     return deadline;
+  }
+
+  void forgetTheLongGone() {
+    for (Link link : List.copyOf(links.values())) {
+      if (link.isForgettable()) {
+        forget(link.incarnation());
+      }
+    }
+  }
+
+  private void forget(long incarnation) {
+    roster = roster.without(incarnation);
+    links.remove(incarnation);
+    conflicting.remove(incarnation);
+    changed = true;
   }
 
   private void recount() {

@@ -190,6 +190,10 @@ public final class Node {
   /** Does all that is due, and returns the effects since the last step. */
   public List<Effect> step() {
     boolean wasSettled = introductions.isSettled();
+    boolean housekeepingIsDue = context.now >= nextExchangeAt;
+    if (housekeepingIsDue) {
+      membership.forgetTheLongGone();
+    }
     membership.advance();
     boolean membersChanged = membership.takeChanged();
     long deadline = introductions.advance();
@@ -201,7 +205,7 @@ public final class Node {
     for (Peer arrival : membership.takeArrivals()) {
       tellAll(arrival, true);
     }
-    if (context.now >= nextExchangeAt) {
+    if (housekeepingIsDue) {
       nextExchangeAt = context.timing.nextBeatAfter(context.now) + context.timing.intervals(7);
       keepHouse();
     }

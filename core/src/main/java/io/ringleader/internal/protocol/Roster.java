@@ -56,8 +56,7 @@ public final class Roster {
 
   Roster with(Peer peer) {
     List<Peer> changed = new ArrayList<>(peers);
-    changed.removeIf(
-        old -> old.incarnation() == peer.incarnation() || old.address().equals(peer.address()));
+    changed.removeIf(old -> old.incarnation() == peer.incarnation());
     changed.add(peer);
     return new Roster(changed);
   }
