@@ -1,0 +1,131 @@
+package io.ringleader.testkit.storm;
+
+import io.ringleader.Leader;
+import io.ringleader.internal.protocol.Frame;
+import io.ringleader.testkit.internal.Incarnation;
+import io.ringleader.testkit.internal.Scheduler;
+import io.ringleader.testkit.internal.Tap;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Runs every invariant after every event. */
+final class Checker implements Tap {
+  /** Several times what the busiest sound run needs. */
+  private static final int MOST_EVENTS = 200_000;
+
+  private final Plan plan;
+  private final Scheduler scheduler;
+  private final Journal journal;
+  private final SlowWorkers workers;
+  private final Set<Incarnation> slandered = new HashSet<>();
+  private final Map<String, ReignChecker> reigns = new LinkedHashMap<>();
+  private final Map<Incarnation, List<Application>> applications = new LinkedHashMap<>();
+  private final List<Runnable> deferred = new ArrayList<>();
+  private final VoteChecker votes;
+  private Violation insideCallback;
+
+  Checker(Plan plan, Scheduler scheduler, Journal journal, SlowWorkers workers) {
+    this.plan = plan;
+    this.scheduler = scheduler;
+    this.journal = journal;
+    this.workers = workers;
+    this.votes = new VoteChecker(plan, scheduler, slandered);
+    plan.elections()
+        .forEach(name -> reigns.put(name, new ReignChecker(plan, scheduler, slandered)));
+  }
+
+  Plan plan() {
+    return plan;
+  }
+
+  Journal journal() {
+    return journal;
+  }
+
+  long now() {
+    return scheduler.now();
+  }
+
+  ReignChecker reigns(String election) {
+    return reigns.get(election);
+  }
+
+  List<Application> applications(Incarnation member) {
+    return applications.get(member);
+  }
+
+  void watch(Incarnation member) {
+    applications.put(
+        member,
+        plan.elections().stream().map(name -> new Application(this, member, name)).toList());
+  }
+
+  void slander(Incarnation member) {
+    slandered.add(member);
+  }
+
+  boolean runsTask(Incarnation member, String election) {
+    return workers.runsTask(member, election);
+  }
+
+  void checkCovered(Reign reign) {
+    if (plan.hasVoters()) {
+      votes.checkCovered(reign);
+    }
+  }
+
+  /** The library swallows what a callback throws, so the violation is raised after the event. */
+  void fail(Violation violation) {
+    insideCallback = insideCallback == null ? violation : insideCallback;
+  }
+
+  void expectReal(String election, Leader leader) {
+    deferred.add(() -> reigns.get(election).checkIsReal(leader));
+  }
+
+  /** For when every member has been closed or has died, and the closed ones have drained. */
+  void checkAllIsOver() {
+    deferred.forEach(Runnable::run);
+    applications.forEach(
+        (member, uses) -> {
+          for (Application use : uses) {
+            if (member.isRunning()
+                || (member.driver().isStopped() && runsTask(member, use.election().name()))) {
+              throw new Violation(
+                  Violation.Invariant.EVERY_TERM_IS_REVOKED_AND_DRAINED,
+                  Journal.label(member) + " still runs");
+            }
+            if (member.driver().isStopped()) {
+              use.checkAllIsOver();
+            }
+          }
+        });
+  }
+
+  @Override
+  public void onSend(Incarnation from, Incarnation to, Frame frame, long delayNanos) {
+    journal.noteFrame(from, to, frame, delayNanos);
+    votes.onSend(from, to, frame);
+  }
+
+  @Override
+  public void afterEvent(Incarnation member) {
+    if (insideCallback != null) {
+      throw insideCallback;
+    }
+    if (scheduler.eventCount() > MOST_EVENTS) {
+      throw new Violation(
+          Violation.Invariant.TRAFFIC_IS_BOUNDED, "over " + MOST_EVENTS + " events");
+    }
+    for (Application application : applications.get(member)) {
+      application.afterEvent();
+    }
+    for (ReignChecker election : reigns.values()) {
+      election.afterEvent();
+    }
+  }
+}

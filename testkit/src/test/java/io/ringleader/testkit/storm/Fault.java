@@ -1,0 +1,31 @@
+package io.ringleader.testkit.storm;
+
+/** What a storm can do. */
+enum Fault {
+  CRASH,
+  POWER_CUT,
+  CLOSE,
+  RESTART,
+  PAUSE,
+  PARTITION,
+  ONE_WAY_CUT,
+  LINK_CUT,
+  BRIDGE,
+  HEAL,
+  LOSS,
+  DUPLICATION,
+  REORDERING,
+  FALSE_CRASH_HINT,
+  FALSE_REFUSAL,
+  WRONG_VIEW,
+  CLOCK_DRIFT,
+  CLOCK_STEP,
+  SLOW_DISK,
+  FAILING_DISK,
+  RESIGN,
+  TRANSFER,
+  WITHDRAW,
+  CAMPAIGN,
+  THROWING_CALLBACK,
+  VOTER_CHANGE
+}

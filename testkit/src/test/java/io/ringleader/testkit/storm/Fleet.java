@@ -1,0 +1,135 @@
+package io.ringleader.testkit.storm;
+
+import io.ringleader.Guarantee;
+import io.ringleader.Member;
+import io.ringleader.internal.Settings;
+import io.ringleader.testkit.internal.Incarnation;
+import io.ringleader.testkit.internal.Machine;
+import io.ringleader.testkit.internal.Simulator;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.TreeSet;
+
+/** The machines of one storm, and the operator who starts members and changes the voters. */
+final class Fleet {
+  /** Two clocks at opposite ends differ in rate by just under the 5% that leases allow. */
+  private static final int LARGEST_DRIFT_PER_MILLION = 25_000;
+
+  private final Plan plan;
+  private final Simulator simulator;
+  private final SplittableRandom random;
+  private final Checker checker;
+  private final Map<Machine, Settings> settings = new HashMap<>();
+  private final Set<Incarnation> closing = new HashSet<>();
+  private Guarantee guarantee;
+
+  Fleet(Plan plan, Simulator simulator, Checker checker, Totals totals) {
+    this.plan = plan;
+    this.simulator = simulator;
+    this.random = simulator.random();
+    this.checker = checker;
+    this.guarantee = plan.guarantee();
+    for (int i = 0; i < plan.size(); i++) {
+      Machine machine = simulator.addMachine(Plan.name(i));
+      if (random.nextBoolean()) {
+        totals.count(Fault.CLOCK_DRIFT);
+        machine.setDrift(
+            random.nextBoolean() ? LARGEST_DRIFT_PER_MILLION : -LARGEST_DRIFT_PER_MILLION);
+      }
+      if (plan.disks() == Plan.Disks.ALL
+          || (plan.disks() == Plan.Disks.SOME && random.nextBoolean())) {
+        machine.installDisk();
+      }
+      Duration timeout =
+          plan.mixedTimeouts() && random.nextBoolean()
+              ? plan.timeout().dividedBy(2)
+              : plan.timeout();
+      Member member = Member.of(machine.name(), random.nextInt(3), Map.of());
+      settings.put(
+          machine,
+          new Settings("storm", guarantee, member, timeout, plan.timeout(), plan.failback(), null));
+    }
+  }
+
+  Guarantee guarantee() {
+    return guarantee;
+  }
+
+  Machine anyMachine() {
+    return simulator.machines().get(random.nextInt(plan.size()));
+  }
+
+  /** Returns whether the application in this process can still call the library. */
+  boolean isActive(Machine machine) {
+    return machine.isRunning() && !machine.latest().isPaused() && !isClosing(machine);
+  }
+
+  boolean isClosing(Machine machine) {
+    return closing.contains(machine.latest());
+  }
+
+  boolean isOutdated(Machine machine) {
+    return machine.isRunning() && !machine.latest().settings().guarantee().equals(guarantee);
+  }
+
+  void start(Machine machine) {
+    Settings old = settings.get(machine);
+    Incarnation member =
+        simulator.start(
+            machine,
+            new Settings(
+                old.clusterName(),
+                guarantee,
+                old.member(),
+                old.failureTimeout(),
+                old.drainTimeout(),
+                old.failback(),
+                null));
+    checker
+        .journal()
+        .note(Journal.label(member), "starts:", old.member(), guarantee, old.failureTimeout());
+    checker.watch(member);
+    for (Application application : checker.applications(member)) {
+      if (random.nextInt(5) != 0) {
+        application.campaign();
+      }
+    }
+  }
+
+  void close(Machine machine) {
+    closing.add(machine.latest());
+    machine.latest().cluster().startClosing();
+  }
+
+  /** Takes the next step of the documented procedure, and returns whether it began a new change. */
+  boolean changeVoters() {
+    for (Machine machine : simulator.machines()) {
+      if (isOutdated(machine)) {
+        machine.latest().crash();
+        start(machine);
+        return false;
+      }
+    }
+    Set<String> voters = new TreeSet<>(guarantee.voters());
+    String name = anyMachine().name();
+    if (!voters.remove(name)) {
+      voters.add(name);
+    }
+    if (voters.isEmpty()
+        || !plan.elections().stream().allMatch(this::hasLeaderUnderPresentVoters)) {
+      return false;
+    }
+    guarantee = Guarantee.of(guarantee.kind(), voters.toArray(String[]::new));
+    checker.journal().note("voters become", guarantee);
+    return true;
+  }
+
+  private boolean hasLeaderUnderPresentVoters(String election) {
+    return checker.reigns(election).valid().stream()
+        .anyMatch(reign -> reign.holder().settings().guarantee().equals(guarantee));
+  }
+}

@@ -1,0 +1,74 @@
+package io.ringleader.testkit.storm;
+
+import io.ringleader.Guarantee;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+
+/**
+ * The cluster that a seed picks.
+ *
+ * @param wildClocks whether wall clocks step by hours, rather than staying within a lease
+ */
+record Plan(
+    int size,
+    Guarantee guarantee,
+    Disks disks,
+    Duration timeout,
+    boolean mixedTimeouts,
+    boolean wildClocks,
+    List<String> elections,
+    Duration failback) {
+
+  enum Disks {
+    NONE,
+    SOME,
+    ALL
+  }
+
+  static Plan pick(SplittableRandom random) {
+    // Most clusters are small, and small ones reach their corner cases sooner.
+    int size = random.nextInt(3) == 0 ? 1 + random.nextInt(9) : 3 + random.nextInt(3);
+    Guarantee.Kind kind =
+        List.of(Guarantee.Kind.AVAILABLE, Guarantee.Kind.FENCED, Guarantee.Kind.EXCLUSIVE)
+            .get(random.nextInt(3));
+    List<String> voters = new ArrayList<>();
+    if (kind != Guarantee.Kind.AVAILABLE) {
+      int count = random.nextBoolean() ? Math.min(3, size) : 1 + random.nextInt(size);
+      IntStream.range(0, size).forEach(i -> voters.add(name(i)));
+      while (voters.size() > count) {
+        voters.remove(random.nextInt(voters.size()));
+      }
+    }
+    Duration timeout = Duration.ofMillis(List.of(200, 1000, 2000, 10_000).get(random.nextInt(4)));
+    return new Plan(
+        size,
+        Guarantee.of(kind, voters.toArray(String[]::new)),
+        Disks.values()[random.nextInt(3)],
+        timeout,
+        random.nextInt(5) == 0,
+        random.nextInt(3) == 0,
+        random.nextInt(5) == 0 ? List.of("jobs", "payments") : List.of("jobs"),
+        random.nextInt(5) == 0 ? timeout.dividedBy(2) : null);
+  }
+
+  static String name(int index) {
+    return String.valueOf((char) ('a' + index));
+  }
+
+  boolean hasVoters() {
+    return guarantee.kind() != Guarantee.Kind.AVAILABLE;
+  }
+
+  /** Returns whether the assumptions hold under which terms are fencing tokens. */
+  boolean promisesRisingTerms() {
+    return hasVoters() && (disks == Disks.ALL || !wildClocks);
+  }
+
+  /** The longest failure timeout of any member. */
+  long timeoutNanos() {
+    return timeout.toNanos();
+  }
+}

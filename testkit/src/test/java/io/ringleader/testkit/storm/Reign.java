@@ -1,0 +1,21 @@
+package io.ringleader.testkit.storm;
+
+import io.ringleader.Leadership;
+import io.ringleader.testkit.internal.Incarnation;
+
+/** One leadership, as the checker saw it begin. */
+record Reign(Incarnation holder, String election, Leadership leadership, long startedAt) {
+  long term() {
+    return leadership.term();
+  }
+
+  /** A dead process holds nothing, whatever its memory says. */
+  boolean isValid() {
+    return holder.isRunning() && leadership.isValid();
+  }
+
+  @Override
+  public String toString() {
+    return Journal.label(holder) + " in term " + term() + " of " + election;
+  }
+}

@@ -1,0 +1,162 @@
+package io.ringleader.testkit.storm;
+
+import io.ringleader.Leader;
+import io.ringleader.testkit.internal.Machine;
+import io.ringleader.testkit.internal.Scheduler;
+import io.ringleader.testkit.internal.Simulator;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Random;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.stream.Collectors;
+
+/** One seed's run: a storm of faults, then the healing of just a majority, then an orderly end. */
+final class Storm {
+  private static final int STORM_TIMEOUTS = 10;
+
+  /**
+   * Two for the storm's last frames, writes and tasks, one for a lease, one for a sit-out, and two
+   * for the election.
+   */
+  static final int RECOVERY_TIMEOUTS = 6;
+
+  private static final int STEADY_TIMEOUTS = 3;
+
+  private final Totals totals = new Totals();
+  private final SplittableRandom random;
+  private final Plan plan;
+  private final SlowWorkers workers;
+  private final Simulator simulator;
+  private final Scheduler scheduler;
+  private final Checker checker;
+  private final Fleet fleet;
+  private final Weather weather;
+  private final long timeout;
+
+  /** The trace may be null. */
+  Storm(long seed, List<String> trace) {
+    random = new SplittableRandom(seed);
+    plan = Plan.pick(random);
+    timeout = plan.timeoutNanos();
+    workers = new SlowWorkers(random.split());
+    simulator = new Simulator(random.nextLong(), workers);
+    scheduler = simulator.scheduler();
+    checker = new Checker(plan, scheduler, new Journal(scheduler, trace), workers);
+    simulator.setTap(checker);
+    checker.journal().note("seed", seed, plan);
+    fleet = new Fleet(plan, simulator, checker, totals);
+    weather = new Weather(plan, simulator, fleet, checker, totals);
+  }
+
+  Totals run() {
+    rage();
+    double recovery = recover(healMajority());
+    closeAll();
+    long terms =
+        plan.elections().stream().mapToLong(name -> checker.reigns(name).history().size()).sum();
+    totals.finish(terms, scheduler.eventCount(), recovery);
+    return totals;
+  }
+
+  private void rage() {
+    weather.calmLatency();
+    workers.setLongestStop(random.nextBoolean() ? timeout / 4 : 2 * timeout);
+    simulator.machines().forEach(fleet::start);
+    scheduler.advance(random.nextLong(2 * timeout));
+    for (long end = scheduler.now() + STORM_TIMEOUTS * timeout; scheduler.now() < end; ) {
+      weather.strike();
+      // Often the next fault lands inside the election that this one has caused.
+      scheduler.advance(random.nextLong(random.nextInt(3) == 0 ? timeout / 100 : timeout));
+    }
+  }
+
+  private List<Machine> healMajority() {
+    weather.clear();
+    workers.setLongestStop(0);
+    List<Machine> healed = new ArrayList<>(simulator.machines());
+    Collections.shuffle(healed, new Random(random.nextLong()));
+    Set<String> voters = fleet.guarantee().voters();
+    int spare = voters.size() - (voters.size() / 2 + 1);
+    for (Machine machine : List.copyOf(healed)) {
+      boolean dispensable = voters.contains(machine.name()) ? spare-- > 0 : random.nextBoolean();
+      if (dispensable && healed.size() > 1) {
+        healed.remove(machine);
+      }
+    }
+    checker.journal().note("HEAL", healed);
+    simulator.network().heal();
+    simulator.network().isolate(healed);
+    for (Machine machine : healed) {
+      if (fleet.isOutdated(machine) || fleet.isClosing(machine)) {
+        machine.latest().crash();
+      }
+      if (!machine.isRunning()) {
+        fleet.start(machine);
+      }
+      machine.latest().resume();
+      checker
+          .applications(machine.latest())
+          .forEach(application -> application.throwFromNextOnElected(false));
+    }
+    checker.applications(healed.get(0).latest()).forEach(Application::campaign);
+    return healed;
+  }
+
+  /** Returns how many timeouts passed before the leaders came that then stayed. */
+  private double recover(List<Machine> healed) {
+    long healedAt = scheduler.now();
+    long steadySince = healedAt;
+    List<Leader> steady = null;
+    while (steady == null || scheduler.now() - steadySince < STEADY_TIMEOUTS * timeout) {
+      scheduler.advance(timeout / 16);
+      List<Leader> agreed = agreedLeaders(healed);
+      if (agreed == null || !agreed.equals(steady)) {
+        steady = agreed;
+        steadySince = scheduler.now();
+      }
+      if (steadySince - healedAt > RECOVERY_TIMEOUTS * timeout) {
+        throw new Violation(
+            Violation.Invariant.A_MAJORITY_FINDS_ONE_STEADY_LEADER,
+            healed.stream()
+                .map(machine -> "\n" + machine.latest().cluster().status())
+                .collect(Collectors.joining()));
+      }
+    }
+    return (double) (steadySince - healedAt) / timeout;
+  }
+
+  /** Returns each election's leader, or null unless it is valid and all have been told of it. */
+  private List<Leader> agreedLeaders(List<Machine> healed) {
+    List<Leader> leaders = new ArrayList<>();
+    for (int i = 0; i < plan.elections().size(); i++) {
+      Optional<Leader> told = checker.applications(healed.get(0).latest()).get(i).toldLeader();
+      int leading = 0;
+      for (Machine machine : healed) {
+        Application application = checker.applications(machine.latest()).get(i);
+        if (told.isEmpty() || !application.toldLeader().equals(told)) {
+          return null;
+        }
+        leading += application.election().isLeader() ? 1 : 0;
+      }
+      if (leading != 1) {
+        return null;
+      }
+      leaders.add(told.get());
+    }
+    return leaders;
+  }
+
+  private void closeAll() {
+    for (Machine machine : simulator.machines()) {
+      machine.latest().resume();
+      if (machine.isRunning()) {
+        fleet.close(machine);
+      }
+    }
+    scheduler.advance(3 * timeout);
+    checker.checkAllIsOver();
+  }
+}

@@ -1,0 +1,106 @@
+package io.ringleader.testkit.storm;
+
+import static io.ringleader.testkit.storm.Violation.Invariant.A_MAJORITY_COVERS_THE_LEASE;
+import static io.ringleader.testkit.storm.Violation.Invariant.A_VOTER_KEEPS_ITS_PROMISE;
+import static io.ringleader.testkit.storm.Violation.Invariant.A_VOTE_IS_DURABLE_BEFORE_IT_IS_SENT;
+
+import io.ringleader.Guarantee;
+import io.ringleader.internal.protocol.Frame;
+import io.ringleader.internal.protocol.Message;
+import io.ringleader.internal.protocol.Message.Ask;
+import io.ringleader.internal.protocol.Message.Ended;
+import io.ringleader.internal.protocol.Message.Release;
+import io.ringleader.internal.protocol.Message.Verdict;
+import io.ringleader.internal.protocol.Message.VoteReply;
+import io.ringleader.testkit.internal.Incarnation;
+import io.ringleader.testkit.internal.Machine;
+import io.ringleader.testkit.internal.Scheduler;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Holds the votes on the wire to the rules, in true time and across restarts. It sees a broken rule
+ * even when the timing happens to produce no second leader. A vote for oneself is not on the wire.
+ */
+final class VoteChecker {
+  private record Candidacy(long incarnation, String election, long term) {}
+
+  private record Seat(Machine voter, String election) {}
+
+  private record Promise(Candidacy to, Incarnation holder, long atLeastUntil) {}
+
+  private final Plan plan;
+  private final Scheduler scheduler;
+  private final Set<Incarnation> slandered;
+  private final Map<Seat, Promise> lastPromise = new HashMap<>();
+  private final Set<Candidacy> released = new HashSet<>();
+  private final Map<Candidacy, Map<Machine, Long>> promisedAtMostUntil = new HashMap<>();
+
+  VoteChecker(Plan plan, Scheduler scheduler, Set<Incarnation> slandered) {
+    this.plan = plan;
+    this.scheduler = scheduler;
+    this.slandered = slandered;
+  }
+
+  void onSend(Incarnation from, Incarnation to, Frame frame) {
+    for (Message message : frame.messages()) {
+      if (message instanceof VoteReply reply
+          && reply.verdict() == Verdict.YES
+          && reply.ask() != Ask.POLL) {
+        onPromise(from.machine(), to, reply);
+      } else if (message instanceof Release release && release.incarnation() == from.id()) {
+        released.add(new Candidacy(from.id(), release.election(), release.term()));
+      } else if (message instanceof Ended ended
+          && ended.claim().holder().incarnation() == from.id()) {
+        released.add(new Candidacy(from.id(), ended.election(), ended.claim().term()));
+      }
+    }
+  }
+
+  void checkCovered(Reign reign) {
+    Incarnation holder = reign.holder();
+    long deadline = holder.trueTime(holder.nanoTime() + reign.leadership().remaining().toNanos());
+    Set<String> voters = holder.settings().guarantee().voters();
+    int covering = voters.contains(holder.machine().name()) ? 1 : 0;
+    Candidacy candidacy = new Candidacy(holder.id(), reign.election(), reign.term());
+    for (Map.Entry<Machine, Long> promise :
+        promisedAtMostUntil.getOrDefault(candidacy, Map.of()).entrySet()) {
+      covering +=
+          voters.contains(promise.getKey().name()) && promise.getValue() >= deadline ? 1 : 0;
+    }
+    if (2 * covering <= voters.size()) {
+      throw new Violation(
+          A_MAJORITY_COVERS_THE_LEASE, reign + " has promises from " + covering + " of " + voters);
+    }
+  }
+
+  private void onPromise(Machine voter, Incarnation holder, VoteReply reply) {
+    Long stored = voter.storedCeiling();
+    if (stored != null && stored < reply.term()) {
+      throw new Violation(
+          A_VOTE_IS_DURABLE_BEFORE_IT_IS_SENT, voter + " holds " + stored + " and sent " + reply);
+    }
+    Candidacy candidacy = new Candidacy(holder.id(), reply.election(), reply.term());
+    long length = voter.trueNanos(reply.nanos());
+    // The voter began to count between the request's sending and now.
+    Promise promise = new Promise(candidacy, holder, holder.trueTime(reply.stamp()) + length - 10);
+    Promise last = lastPromise.put(new Seat(voter, reply.election()), promise);
+    if (last != null && last.holder() != holder && binds(last)) {
+      throw new Violation(A_VOTER_KEEPS_ITS_PROMISE, voter + " broke " + last + " with " + promise);
+    }
+    promisedAtMostUntil
+        .computeIfAbsent(candidacy, unused -> new HashMap<>())
+        .put(voter, scheduler.now() + length);
+  }
+
+  private boolean binds(Promise promise) {
+    boolean mayBeTakenForDead =
+        plan.guarantee().kind() == Guarantee.Kind.FENCED
+            && (!promise.holder().isRunning() || slandered.contains(promise.holder()));
+    return scheduler.now() < promise.atLeastUntil()
+        && !released.contains(promise.to())
+        && !mayBeTakenForDead;
+  }
+}

@@ -1,0 +1,227 @@
+package io.ringleader.testkit.storm;
+
+import io.ringleader.Leadership;
+import io.ringleader.testkit.internal.Incarnation;
+import io.ringleader.testkit.internal.Machine;
+import io.ringleader.testkit.internal.Network;
+import io.ringleader.testkit.internal.Simulator;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.concurrent.TimeUnit;
+
+/** Applies faults. Each seed favours some kinds and leaves others out, to reach rare sequences. */
+final class Weather {
+  private final Plan plan;
+  private final Simulator simulator;
+  private final Network network;
+  private final SplittableRandom random;
+  private final Fleet fleet;
+  private final Checker checker;
+  private final Totals totals;
+  private final List<Fault> mix =
+      new ArrayList<>(List.of(Fault.RESTART, Fault.RESTART, Fault.HEAL, Fault.CAMPAIGN));
+  private final Set<Application> hasThrown = new HashSet<>();
+  private final long timeout;
+  private boolean over;
+
+  Weather(Plan plan, Simulator simulator, Fleet fleet, Checker checker, Totals totals) {
+    this.plan = plan;
+    this.simulator = simulator;
+    this.network = simulator.network();
+    this.random = simulator.random();
+    this.fleet = fleet;
+    this.checker = checker;
+    this.totals = totals;
+    this.timeout = plan.timeoutNanos();
+    for (Fault fault : Fault.values()) {
+      mix.addAll(Collections.nCopies(random.nextBoolean() ? 0 : 1 + random.nextInt(3), fault));
+    }
+  }
+
+  void strike() {
+    Fault fault = mix.get(random.nextInt(mix.size()));
+    Machine victim = pickVictim();
+    Machine other = fleet.anyMachine();
+    if (apply(fault, victim, other)) {
+      totals.count(fault);
+      checker.journal().note("FAULT", fault, victim, "(other:", other + ")");
+    }
+  }
+
+  /** Ends all faults but cuts, crashes and pauses. */
+  void clear() {
+    over = true;
+    network.setLoss(0);
+    network.setDuplication(0);
+    network.setStragglers(0, 1);
+    calmLatency();
+    for (Machine machine : simulator.machines()) {
+      machine.setDiskFailure(null);
+      machine.setDiskLatency(timeout / 200);
+    }
+  }
+
+  void calmLatency() {
+    network.setLatency(timeout / 2000, timeout / 500);
+  }
+
+  /** Half of all faults hit a leader. */
+  private Machine pickVictim() {
+    List<Reign> leaders = checker.reigns(plan.elections().get(0)).valid();
+    return leaders.isEmpty() || random.nextBoolean()
+        ? fleet.anyMachine()
+        : leaders.get(random.nextInt(leaders.size())).holder().machine();
+  }
+
+  private boolean apply(Fault fault, Machine victim, Machine other) {
+    return switch (fault) {
+      case CRASH, POWER_CUT, CLOSE, RESTART, PAUSE -> hitProcess(fault, victim);
+      case PARTITION, ONE_WAY_CUT, LINK_CUT, BRIDGE, HEAL, LOSS, DUPLICATION, REORDERING ->
+          hitNetwork(fault, victim, other);
+      case FALSE_CRASH_HINT, FALSE_REFUSAL, WRONG_VIEW -> misinform(fault, victim, other);
+      case CLOCK_STEP, SLOW_DISK, FAILING_DISK -> hitMachine(fault, victim);
+      case RESIGN, TRANSFER, WITHDRAW, CAMPAIGN, THROWING_CALLBACK ->
+          fleet.isActive(victim) && use(fault, victim, other);
+      case VOTER_CHANGE -> plan.hasVoters() && fleet.changeVoters();
+      case CLOCK_DRIFT -> false; // A machine has it from the start.
+    };
+  }
+
+  private boolean hitProcess(Fault fault, Machine victim) {
+    if (fault == Fault.RESTART) {
+      Optional<Machine> down =
+          simulator.machines().stream().filter(machine -> !machine.isRunning()).findFirst();
+      down.ifPresent(fleet::start);
+      return down.isPresent();
+    }
+    if (!victim.isRunning() || (fault != Fault.CRASH && !fleet.isActive(victim))) {
+      return false;
+    }
+    Incarnation member = victim.latest();
+    switch (fault) {
+      case CRASH -> member.crash();
+      case POWER_CUT -> member.powerOff();
+      case CLOSE -> fleet.close(victim);
+      default -> member.pause();
+    }
+    if (fault == Fault.PAUSE) {
+      later(
+          random.nextLong(3 * timeout),
+          () -> {
+            checker.journal().note(victim, "resumes");
+            member.resume();
+          });
+    } else if (random.nextBoolean()) {
+      later(random.nextLong(timeout / 2), () -> apply(Fault.RESTART, victim, victim));
+    }
+    return true;
+  }
+
+  private boolean hitNetwork(Fault fault, Machine victim, Machine other) {
+    List<Machine> rest =
+        simulator.machines().stream().filter(machine -> machine != victim).toList();
+    switch (fault) {
+      case PARTITION ->
+          network.isolate(
+              simulator.machines().stream()
+                  .filter(machine -> machine == victim || random.nextInt(3) == 0)
+                  .toList());
+      case ONE_WAY_CUT -> {
+        boolean outbound = random.nextBoolean();
+        for (Machine machine : random.nextBoolean() ? rest : List.of(other)) {
+          network.cut(outbound ? victim : machine, outbound ? machine : victim);
+        }
+      }
+      case LINK_CUT -> network.cutBothWays(victim, other);
+      case BRIDGE -> rest.forEach(one -> rest.forEach(another -> network.cut(one, another)));
+      case LOSS -> network.setLoss(random.nextDouble(0.4));
+      case DUPLICATION -> network.setDuplication(random.nextDouble(0.3));
+      case REORDERING -> {
+        network.setLatency(timeout / 2000, 1 + random.nextLong(timeout / 8));
+        network.setStragglers(random.nextDouble(0.2), 1 + random.nextLong(2 * timeout));
+      }
+      default -> {
+        network.heal();
+        network.setLoss(0);
+      }
+    }
+    return true;
+  }
+
+  private boolean misinform(Fault fault, Machine victim, Machine other) {
+    if (victim == other || !victim.isRunning() || !other.isRunning()) {
+      return false;
+    }
+    if (fault == Fault.WRONG_VIEW) {
+      List<Object> view = new ArrayList<>(simulator.running());
+      view.removeIf(
+          member ->
+              member == other.latest() || member == victim.latest() || random.nextInt(4) == 0);
+      network.views().impose(other.latest(), view);
+      return true;
+    }
+    checker.slander(victim.latest());
+    boolean everyone = random.nextBoolean();
+    for (Incarnation observer : simulator.running()) {
+      if (observer != victim.latest() && (everyone || observer == other.latest())) {
+        network.breakConnection(observer, victim.latest(), fault == Fault.FALSE_REFUSAL);
+      }
+    }
+    return true;
+  }
+
+  private boolean hitMachine(Fault fault, Machine victim) {
+    if (fault == Fault.CLOCK_STEP) {
+      // Tame clocks stay within one lease of each other, even the shorter lease of mixed timeouts.
+      long reach = plan.wildClocks() ? TimeUnit.HOURS.toMillis(2) : plan.timeout().toMillis() / 5;
+      victim.setWallOffset(random.nextLong(-reach, reach));
+      return true;
+    }
+    if (fault == Fault.SLOW_DISK) {
+      victim.setDiskLatency(random.nextLong(2 * timeout));
+    } else {
+      victim.setDiskFailure("No space left on device");
+      later(random.nextLong(4 * timeout), () -> victim.setDiskFailure(null));
+    }
+    return victim.storedCeiling() != null;
+  }
+
+  private boolean use(Fault fault, Machine victim, Machine other) {
+    Application application =
+        checker.applications(victim.latest()).get(random.nextInt(plan.elections().size()));
+    Optional<Leadership> leadership = application.election().leadership();
+    switch (fault) {
+      case RESIGN -> leadership.ifPresent(term -> application.expect(term.resign()));
+      case TRANSFER ->
+          leadership.ifPresent(term -> application.expect(term.transferTo(other.name())));
+      case WITHDRAW -> application.withdraw();
+      case CAMPAIGN -> application.campaign();
+      default -> {
+        // Once only, since each further failure doubles the back-off.
+        boolean first = hasThrown.add(application);
+        if (first) {
+          application.throwFromNextOnElected(true);
+        }
+        return first;
+      }
+    }
+    return leadership.isPresent() || fault == Fault.WITHDRAW || fault == Fault.CAMPAIGN;
+  }
+
+  private void later(long delayNanos, Runnable action) {
+    simulator
+        .scheduler()
+        .after(
+            delayNanos,
+            () -> {
+              if (!over) {
+                action.run();
+              }
+            });
+  }
+}
