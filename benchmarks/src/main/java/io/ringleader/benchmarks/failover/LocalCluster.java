@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -95,8 +96,7 @@ final class LocalCluster implements AutoCloseable {
             return Optional.empty();
           }
           CpuTimes then = window.removeFirst();
-          boolean quiet = now.busiestShareSince(then) <= QUIET_CORE_SHARE;
-          return quiet && opinions.allJoinedBefore(then.nanos())
+          return now.quietSince(then) && opinions.allJoinedBefore(then.nanos())
               ? opinions.agreement(names).filter(agreed -> agreed.allKnowNanos() < then.nanos())
               : Optional.empty();
         });
@@ -106,7 +106,7 @@ final class LocalCluster implements AutoCloseable {
   double busiestShareOver(Duration window) throws InterruptedException {
     CpuTimes before = cpuTimes();
     Thread.sleep(window.toMillis());
-    return cpuTimes().busiestShareSince(before);
+    return cpuTimes().sharesSince(before).getMax();
   }
 
   private CpuTimes cpuTimes() {
@@ -115,13 +115,20 @@ final class LocalCluster implements AutoCloseable {
 
   /** Each member's CPU time at one moment. */
   private record CpuTimes(long nanos, List<Long> usedNanos) {
-    double busiestShareSince(CpuTimes earlier) {
-      long mostNanos =
-          IntStream.range(0, usedNanos.size())
-              .mapToLong(member -> usedNanos.get(member) - earlier.usedNanos.get(member))
-              .max()
-              .orElseThrow();
-      return (double) mostNanos / (nanos - earlier.nanos);
+    /** The share of a core that each member has used. */
+    DoubleSummaryStatistics sharesSince(CpuTimes earlier) {
+      double elapsedNanos = (double) (nanos - earlier.nanos);
+      return IntStream.range(0, usedNanos.size())
+          .mapToDouble(
+              member -> (usedNanos.get(member) - earlier.usedNanos.get(member)) / elapsedNanos)
+          .summaryStatistics();
+    }
+
+    /** The total matters too: many members that compete for the cores each get only a little. */
+    boolean quietSince(CpuTimes earlier) {
+      DoubleSummaryStatistics shares = sharesSince(earlier);
+      return shares.getMax() <= QUIET_CORE_SHARE
+          && shares.getSum() <= Runtime.getRuntime().availableProcessors() / 2.0;
     }
   }
 

@@ -29,8 +29,9 @@ import org.openjdk.jmh.annotations.Warmup;
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.NANOSECONDS)
 @Fork(1)
-@Warmup(iterations = 3, time = 500, timeUnit = TimeUnit.MILLISECONDS)
-@Measurement(iterations = 10, time = 500, timeUnit = TimeUnit.MILLISECONDS)
+// Long enough for JGroups to finish starting, since all threads' allocation is counted.
+@Warmup(iterations = 5, time = 1)
+@Measurement(iterations = 8, time = 500, timeUnit = TimeUnit.MILLISECONDS)
 public class IsLeaderBenchmark {
   /** A member on a JGroups channel of its own, which leads and keeps renewing its deadline. */
   @State(Scope.Benchmark)
