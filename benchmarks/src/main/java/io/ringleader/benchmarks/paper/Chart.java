@@ -22,6 +22,7 @@ import org.jfree.chart.renderer.xy.XYLineAndShapeRenderer;
 import org.jfree.chart.ui.RectangleInsets;
 import org.jfree.data.xy.XYSeries;
 import org.jfree.data.xy.XYSeriesCollection;
+import org.jspecify.annotations.Nullable;
 
 /** Log-log line charts of a count against the cluster's size, as panels that share one scale. */
 final class Chart {
@@ -46,15 +47,22 @@ final class Chart {
   private double lowest = 1;
 
   Chart(String title, String quantity) {
-    this.title = title;
+    this.title = title + ", by cluster size n";
     this.quantity = quantity;
   }
 
-  /** Every panel must be given its lines in the same order. The first is drawn bold. */
-  void add(String panel, String line, int n, Number count) {
+  /**
+   * Every panel must be given its lines in the same order. The first is drawn bold. A null count is
+   * a gap.
+   */
+  void add(String panel, String line, int n, @Nullable Number count) {
     XYSeriesCollection lines = panels.computeIfAbsent(panel, name -> new XYSeriesCollection());
     if (lines.getSeriesIndex(line) < 0) {
       lines.addSeries(new XYSeries(line));
+    }
+    if (count == null) {
+      lines.getSeries(line).add(n, null);
+      return;
     }
     double value = Doubles.constrainToRange(count.doubleValue(), ZERO, Double.MAX_VALUE);
     lines.getSeries(line).add(n, value);
@@ -83,7 +91,7 @@ final class Chart {
     for (int i = 0; i < lines.getSeriesCount(); i++) {
       renderer.setSeriesPaint(i, new Color(PALETTE[i]));
       renderer.setSeriesShape(i, DefaultDrawingSupplier.DEFAULT_SHAPE_SEQUENCE[i]);
-      renderer.setSeriesStroke(i, new BasicStroke(i == 0 ? 4 : 1.6f));
+      renderer.setSeriesStroke(i, new BasicStroke(i == 0 ? 7 : 1.6f));
     }
     XYPlot panel = new XYPlot(lines, axis(name), null, renderer);
     panel.setSeriesRenderingOrder(SeriesRenderingOrder.FORWARD);

@@ -15,14 +15,18 @@ final class ElectionStudy implements Study {
   private final List<Row> rows = new ArrayList<>();
 
   @Override
-  public void measure(int n, Runnable progress) {
+  public String title() {
+    return "Elections";
+  }
+
+  @Override
+  public void measure(int n) {
     for (Algorithm algorithm : Algorithm.values()) {
       for (Case scenario : Case.values()) {
         Row row = new Row(algorithm, scenario, n, algorithm.elect(scenario, n));
         verify(row.outcome().informed() == n - 1, "Not everyone knows the leader: %s", row);
         rows.add(row);
       }
-      progress.run();
     }
   }
 
@@ -53,10 +57,12 @@ final class ElectionStudy implements Study {
   }
 
   private Chart chart(String title, String quantity, Function<Outcome, Number> count) {
-    Chart chart = new Chart(title + ", by cluster size n", quantity);
+    Chart chart = new Chart(title, quantity);
     for (Row row : rows) {
-      String panel = row.scenario().label() + ": " + row.scenario().meaning();
-      chart.add(panel, row.algorithm().label(), row.n(), count.apply(row.outcome()));
+      if (row.algorithm().isCharted()) {
+        String panel = row.scenario().label() + ": " + row.scenario().meaning();
+        chart.add(panel, row.algorithm().label(), row.n(), count.apply(row.outcome()));
+      }
     }
     return chart;
   }

@@ -2,7 +2,6 @@ package io.ringleader.benchmarks.paper;
 
 import static com.google.common.base.Verify.verify;
 
-import com.google.common.primitives.Ints;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -36,8 +35,7 @@ final class Network {
 
   private final int survivors;
   private final BooleanSupplier losesMessage;
-  private final int[] sent;
-  private final int[] received;
+  private final Load load;
   private final BitSet informed = new BitSet();
   private final NavigableMap<BigInteger, List<Runnable>> timers = new TreeMap<>();
   private List<Envelope> inFlight = new ArrayList<>();
@@ -56,12 +54,11 @@ final class Network {
   Network(int survivors, BooleanSupplier losesMessage) {
     this.survivors = survivors;
     this.losesMessage = losesMessage;
-    this.sent = new int[survivors];
-    this.received = new int[survivors];
+    this.load = new Load(survivors);
   }
 
   void send(int from, int to, Message message) {
-    sent[from]++;
+    load.countSent(from);
     if (message.announces()) {
       announceMessages++;
     } else {
@@ -115,15 +112,15 @@ final class Network {
         lastLearned.subtract(firstLearned).longValueExact(),
         0,
         0,
-        Ints.max(sent),
-        Ints.max(received));
+        load.busiestSent(),
+        load.busiestReceived());
   }
 
   private void deliver(List<Node> nodes) {
     List<Envelope> arriving = inFlight;
     inFlight = new ArrayList<>();
     for (Envelope envelope : arriving) {
-      received[envelope.to()]++;
+      load.countReceived(envelope.to());
       nodes.get(envelope.to()).receive(envelope.from(), envelope.message());
     }
   }

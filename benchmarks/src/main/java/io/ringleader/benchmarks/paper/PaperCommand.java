@@ -47,12 +47,12 @@ public final class PaperCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     List<Integer> clusterSizes = parseSizes();
-    List<Study> studies = List.of(new ElectionStudy());
+    List<Study> studies =
+        List.of(new ElectionStudy(), new GossipStudy(), new IdleStudy(), new WorkStudy());
     try {
       Files.createDirectories(out);
-      measure(studies, clusterSizes);
-      for (Study study : studies) {
-        study.write(out);
+      for (int i = 0; i < studies.size(); i++) {
+        run(studies.get(i), (i + 1) + "/" + studies.size(), clusterSizes);
       }
     } catch (IOException e) {
       throw new ParameterException(
@@ -66,15 +66,16 @@ public final class PaperCommand implements Callable<Integer> {
     return ExitCode.OK;
   }
 
-  private void measure(List<Study> studies, List<Integer> clusterSizes) {
+  private void run(Study study, String step, List<Integer> clusterSizes) throws IOException {
     PrintWriter progress = spec.commandLine().getErr();
-    int started = 0;
+    Stopwatch stopwatch = Stopwatch.createStarted();
+    progress.printf("[%s] %s, n =", step, study.title());
     for (int n : clusterSizes) {
-      Stopwatch stopwatch = Stopwatch.createStarted();
-      progress.printf("[%d/%d] n = %-4d ", ++started, clusterSizes.size(), n).flush();
-      studies.forEach(study -> study.measure(n, () -> progress.append('.').flush()));
-      progress.println(" " + stopwatch);
+      progress.append(" " + n).flush();
+      study.measure(n);
     }
+    study.write(out);
+    progress.println(" (" + stopwatch + ")");
   }
 
   private List<Integer> parseSizes() {

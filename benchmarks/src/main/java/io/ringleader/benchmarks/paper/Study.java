@@ -5,8 +5,10 @@ import java.nio.file.Path;
 
 /** One part of the evaluation. */
 interface Study {
-  /** Adds the runs with n members, calling {@code progress} as they finish. */
-  void measure(int n, Runnable progress);
+  String title();
+
+  /** Adds the runs with n members. */
+  void measure(int n);
 
   /** Writes this part's table and charts. */
   void write(Path directory) throws IOException;

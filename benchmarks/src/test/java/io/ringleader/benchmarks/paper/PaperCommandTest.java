@@ -38,7 +38,13 @@ class PaperCommandTest {
         .hasSize(1 + Algorithm.values().length * Case.values().length * 2)
         .anyMatch(line -> line.startsWith("bully,lowest,10,1,80,3,8,1,"));
     assertThat(ImageIO.read(out.resolve("messages.png").toFile()).getWidth()).isPositive();
-    assertThat(errors.toString()).containsSubsequence("[1/2] n = 5", "[2/2] n = 10");
+    assertThat(errors.toString()).containsSubsequence("[1/4] Elections, n = 5 10", "[4/4]");
+    assertThat(Files.readAllLines(out.resolve("gossip.csv")))
+        .contains("broadcast,0,10,9,9,9,8,8,1,1,1")
+        .as("a broadcast that misses members has no time until all know")
+        .anyMatch(line -> line.startsWith("broadcast,30,10,") && line.endsWith(",,"));
+    assertThat(out.resolve("idle.csv")).content().contains("available,10,", "fenced,10,");
+    assertThat(out.resolve("work.csv")).content().contains("worst,10,");
   }
 
   @ParameterizedTest

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 
 /**
  * One election under the paper's conditions. Members P0 to P(size-1) are ranked by number, and the
@@ -75,8 +76,7 @@ public final class Experiment {
   private static final String ELECTION = "paper";
   private static final long DELAY_NANOS = 100_000;
 
-  /** So long that a message can round the largest ring twice before any timer runs. */
-  private static final Duration TIMEOUT = Duration.ofSeconds(80);
+  private static final int TIMEOUTS_OF_PATIENCE = 40;
 
   private final int size;
   private Collection<Integer> detectors = List.of();
@@ -84,6 +84,10 @@ public final class Experiment {
   private int ringHops = Node.RING_HOPS;
   private double loss;
   private long seed;
+  private Guarantee guarantee = Guarantee.available();
+
+  /** So long that a message can round the largest ring twice before any timer runs. */
+  private Duration timeout = Duration.ofSeconds(80);
 
   /** The size counts the leader that dies. */
   public Experiment(int size) {
@@ -115,43 +119,35 @@ public final class Experiment {
     return this;
   }
 
+  /** Voters are named P0, P1 and so on. */
+  public Experiment guarantee(Guarantee value) {
+    guarantee = value;
+    return this;
+  }
+
+  public Experiment failureTimeoutInDelays(long delays) {
+    timeout = Duration.ofNanos(delays * DELAY_NANOS);
+    return this;
+  }
+
+  /** Fails the leader, and runs until everyone knows the next or it is clear that nobody will. */
   public Result run() {
     Simulator simulator = new Simulator(seed, new InlineWorkers());
     Scheduler scheduler = simulator.scheduler();
-    simulator.network().setLatency(DELAY_NANOS, 0);
-    List<Incarnation> members = form(simulator);
-    long interval = new Timing(TIMEOUT.toNanos()).intervalNanos();
-    scheduler.advance(interval + interval / 8);
+    List<Incarnation> members = settle(simulator);
     Incarnation failed = members.get(size - 1);
-    checkState(failed.cluster().election(ELECTION).isLeader(), "%s should lead", failed);
     failed.powerOff();
-    scheduler.advance(2 * interval);
+    scheduler.advance(2 * intervalNanos());
 
-    long start = scheduler.now();
     List<Sent> messages = new ArrayList<>();
     Map<Integer, Long> learnedAt = new TreeMap<>();
     simulator.setTap(
-        new Tap() {
-          @Override
-          public void onSend(Incarnation from, Incarnation to, Frame frame, long delayNanos) {
-            long at = (scheduler.now() - start) / DELAY_NANOS;
-            for (Message message : frame.messages()) {
-              messages.add(
-                  new Sent(
-                      MessageType.of(message),
-                      from.machine().index,
-                      to.machine().index,
-                      at,
-                      delayNanos < 0,
-                      message));
-            }
-          }
-
+        new Recorder(scheduler, messages::add) {
           @Override
           public void afterEvent(Incarnation member) {
-            if (leaderKnownTo(member) >= 0 && leaderKnownTo(member) != size - 1) {
-              learnedAt.putIfAbsent(
-                  member.machine().index, (scheduler.now() - start) / DELAY_NANOS);
+            int leader = leaderKnownTo(member);
+            if (leader >= 0 && leader != size - 1) {
+              learnedAt.putIfAbsent(member.machine().index, delaysSoFar());
             }
           }
         });
@@ -159,13 +155,73 @@ public final class Experiment {
     for (int detector : detectors) {
       members.get(detector).driver().connectionRefused(failed);
     }
-    scheduler.advance(interval / 4);
-    if (loss > 0) {
-      scheduler.runUntil(() -> learnedAt.size() == size - 1, 20 * TIMEOUT.toNanos());
+    scheduler.advance(intervalNanos() / 4);
+    // Only loss and leases make an election wait for a timer.
+    if (loss > 0 || hasVoters()) {
+      scheduler.runUntil(
+          () -> learnedAt.size() == size - 1, TIMEOUTS_OF_PATIENCE * timeout.toNanos());
     }
     int winner =
         learnedAt.isEmpty() ? -1 : leaderKnownTo(members.get(learnedAt.keySet().iterator().next()));
     return new Result(winner, learnedAt.getOrDefault(winner, -1L), learnedAt, messages);
+  }
+
+  /** Lets the leader live, and reports what the members send in that many failure timeouts. */
+  public void idle(int timeouts, Consumer<Sent> listener) {
+    Simulator simulator = new Simulator(seed, new InlineWorkers());
+    settle(simulator);
+    simulator.setTap(new Recorder(simulator.scheduler(), listener));
+    simulator.scheduler().advance(timeouts * timeout.toNanos());
+  }
+
+  /** Reports every message, timed from the recorder's creation. */
+  private static class Recorder implements Tap {
+    private final Scheduler scheduler;
+    private final long start;
+    private final Consumer<Sent> listener;
+
+    Recorder(Scheduler scheduler, Consumer<Sent> listener) {
+      this.scheduler = scheduler;
+      this.start = scheduler.now();
+      this.listener = listener;
+    }
+
+    long delaysSoFar() {
+      return (scheduler.now() - start) / DELAY_NANOS;
+    }
+
+    @Override
+    public void onSend(Incarnation from, Incarnation to, Frame frame, long delayNanos) {
+      for (Message message : frame.messages()) {
+        listener.accept(
+            new Sent(
+                MessageType.of(message),
+                from.machine().index,
+                to.machine().index,
+                delaysSoFar(),
+                delayNanos < 0,
+                message));
+      }
+    }
+  }
+
+  /** Starts the members, and runs until shortly after a heartbeat of the highest. */
+  private List<Incarnation> settle(Simulator simulator) {
+    simulator.network().setLatency(DELAY_NANOS, 0);
+    List<Incarnation> members = form(simulator);
+    long sitOut = hasVoters() ? timeout.toNanos() : 0;
+    simulator.scheduler().advance(sitOut + intervalNanos() + intervalNanos() / 8);
+    Incarnation highest = members.get(size - 1);
+    checkState(highest.cluster().election(ELECTION).isLeader(), "%s should lead", highest);
+    return members;
+  }
+
+  private boolean hasVoters() {
+    return !guarantee.voters().isEmpty();
+  }
+
+  private long intervalNanos() {
+    return new Timing(timeout.toNanos()).intervalNanos();
   }
 
   private List<Incarnation> form(Simulator simulator) {
@@ -175,10 +231,10 @@ public final class Experiment {
       members.add(
           new Settings(
               "experiment",
-              Guarantee.available(),
+              guarantee,
               Member.of("P" + i, i, Map.of()),
-              TIMEOUT,
-              TIMEOUT,
+              timeout,
+              timeout,
               null,
               null));
       willing.add(i);
