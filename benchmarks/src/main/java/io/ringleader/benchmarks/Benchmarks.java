@@ -1,5 +1,7 @@
 package io.ringleader.benchmarks;
 
+import io.ringleader.benchmarks.chaos.ChaosCommand;
+import io.ringleader.benchmarks.elections.ElectionsCommand;
 import io.ringleader.benchmarks.failover.FailoverCommand;
 import io.ringleader.benchmarks.failover.SoakCommand;
 import io.ringleader.benchmarks.isleader.IsLeaderCommand;
@@ -17,7 +19,9 @@ import picocli.CommandLine.Command;
       PaperCommand.class,
       FailoverCommand.class,
       SoakCommand.class,
-      IsLeaderCommand.class
+      IsLeaderCommand.class,
+      ChaosCommand.class,
+      ElectionsCommand.class
     })
 public final class Benchmarks {
   private Benchmarks() {}

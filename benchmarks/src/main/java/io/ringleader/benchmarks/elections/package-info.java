@@ -1,0 +1,5 @@
+/** Measures what many elections on one cluster cost, beside one. */
+@NullMarked
+package io.ringleader.benchmarks.elections;
+
+import org.jspecify.annotations.NullMarked;
