@@ -11,6 +11,7 @@ final class Follower implements Role {
   private final Contest contest;
   private final Context context;
   private final Claim claim;
+  private final double phase;
 
   /** When this member itself last heard the leader. */
   private long heardAt = Timing.LONG_AGO;
@@ -35,6 +36,7 @@ final class Follower implements Role {
     this.context = contest.context;
     this.claim = claim;
     this.wordAt = wordAt;
+    this.phase = context.random.nextDouble();
     this.credible = contest.membership.isLive(claim.incarnation());
   }
 
@@ -130,7 +132,9 @@ final class Follower implements Role {
       return wordAt + timeout;
     }
     int members = contest.membership.roster().peers().size();
-    return wordAt + timeout * (2 + members / MEMBERS_PER_EXTRA_TIMEOUT);
+    long spread = timeout * (members / MEMBERS_PER_EXTRA_TIMEOUT);
+    // They all learned of the leader together, and should not all ask together.
+    return wordAt + 2 * timeout + spread / 2 + (long) (spread * phase);
   }
 
   private boolean isWatcher() {

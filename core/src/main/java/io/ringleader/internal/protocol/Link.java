@@ -142,9 +142,6 @@ final class Link {
   }
 
   long advance() {
-    if (expectedSince == Timing.NEVER && !isHinted() && !isWorthPinging()) {
-      return Timing.NEVER;
-    }
     long now = context.now;
     long interval = context.timing.intervalNanos();
     if (isHinted() && now >= hintedAt + interval) {

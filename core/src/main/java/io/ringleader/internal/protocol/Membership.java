@@ -5,7 +5,9 @@ import io.ringleader.Guarantee;
 import io.ringleader.internal.protocol.Message.Ping;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -17,6 +19,12 @@ final class Membership {
 
   private final Context context;
   private final Map<Long, Link> links = new LinkedHashMap<>();
+
+  /**
+   * The links that have a deadline or have been touched. A step that visited all would cost O(n).
+   */
+  private final Set<Link> active = new LinkedHashSet<>();
+
   private final Set<Long> conflicting = new HashSet<>();
   private final List<Peer> arrivals = new ArrayList<>();
   private final Peer self;
@@ -112,6 +120,7 @@ final class Membership {
       link = new Link(context, peer);
       links.put(peer.incarnation(), link);
     }
+    active.add(link);
     return link;
   }
 
@@ -218,9 +227,14 @@ final class Membership {
 
   long advance() {
     long deadline = Timing.NEVER;
-    for (Link link : links.values()) {
-      deadline = Math.min(deadline, link.advance());
+    for (Iterator<Link> all = active.iterator(); all.hasNext(); ) {
+      Link link = all.next();
+      long linkDeadline = link.advance();
       changed |= link.takeChanged();
+      deadline = Math.min(deadline, linkDeadline);
+      if (linkDeadline == Timing.NEVER) {
+        all.remove();
+      }
     }
     return deadline;
   }
@@ -235,7 +249,7 @@ final class Membership {
 
   private void forget(long incarnation) {
     roster = roster.without(incarnation);
-    links.remove(incarnation);
+    active.remove(links.remove(incarnation));
     conflicting.remove(incarnation);
     changed = true;
   }
