@@ -44,11 +44,14 @@ public final class IsLeaderCommand implements Callable<Integer> {
     double ratio =
         isLeader.getPrimaryResult().getScore()
             / named(results, "nanoTime").getPrimaryResult().getScore();
+    // What a call allocates shows in every iteration, and another thread's burst in only one.
     double bytes =
-        requireNonNull(isLeader.getSecondaryResults().get("gc.alloc.rate.norm")).getScore();
+        requireNonNull(isLeader.getSecondaryResults().get("gc.alloc.rate.norm"))
+            .getStatistics()
+            .getPercentile(50);
     spec.commandLine().getOut().println();
     print("isLeader() / System.nanoTime()", ratio, MAX_RATIO);
-    print("bytes allocated per isLeader()", bytes, MAX_BYTES_PER_CALL);
+    print("bytes per isLeader(), median iteration", bytes, MAX_BYTES_PER_CALL);
     return 0;
   }
 
