@@ -1,9 +1,11 @@
 package io.ringleader.jgroups;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.io.ByteArrayDataOutput;
 import com.google.common.io.ByteStreams;
+import java.io.DataInputStream;
 import java.io.IOException;
 import java.net.Socket;
 import java.net.SocketException;
@@ -48,6 +50,15 @@ final class HandwrittenPeer implements AutoCloseable {
     greeting.writeByte(0);
     greeting.writeUTF("a field of a later release");
     return write(OPENING).frame(GREETING, greeting.toByteArray());
+  }
+
+  byte[] readGreeting() throws IOException {
+    socket.setSoTimeout(90_000);
+    DataInputStream in = new DataInputStream(socket.getInputStream());
+    assertThat(in.readNBytes(OPENING.length)).isEqualTo(OPENING);
+    int length = in.readInt();
+    assertThat(in.read()).isEqualTo(GREETING);
+    return in.readNBytes(length);
   }
 
   /** Reads until the member hangs up. */

@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.ringleader.Guarantee;
 import io.ringleader.jgroups.internal.link.Peer;
 import io.ringleader.spi.Transport;
+import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.net.ServerSocket;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jgroups.protocols.TCPPING;
@@ -63,6 +65,23 @@ class TransportTest extends NetworkTest {
 
     eventually(() -> assertThat(c.knownWhenDiscoveryFinished).isNotNull());
     assertThat(Node.ports(c.knownWhenDiscoveryFinished)).containsExactlyInAnyOrder(a.port, b.port);
+  }
+
+  @Test
+  void twoMembersThatReachASeedAtOnceAreIntroduced() throws IOException {
+    Node seed = node(Ports.free());
+    ServerSocket firstPort = closeLater(new ServerSocket(Ports.free(), 1, Ports.LOOPBACK));
+    firstPort.setSoTimeout(90_000);
+    HandwrittenPeer slow = closeLater(new HandwrittenPeer(seed.port));
+    Node quick = node(Ports.free(), seed.port);
+    awaitLinks(seed, quick);
+
+    slow.greet(clusterName, firstPort.getLocalPort());
+    HandwrittenPeer dialledBack = closeLater(new HandwrittenPeer(firstPort.accept()));
+    dialledBack.greet(clusterName, firstPort.getLocalPort());
+
+    assertThat(dialledBack.readGreeting())
+        .containsSequence(Peer.encode(seed.peerAt(quick.port).address()));
   }
 
   @Test

@@ -148,11 +148,7 @@ public final class OwnStackTransport implements Transport<Peer> {
 
     private void firstRoundDone() {
       if (unfinishedFinders.decrementAndGet() == 0) {
-        mesh.afterSearches(
-            () -> {
-              events.discoveryFinished();
-              mesh.rehearseCrash();
-            });
+        mesh.finishDiscovery();
       }
     }
 

@@ -27,6 +27,7 @@ public final class Mesh {
   private final Map<Peer, Link> links = new ConcurrentHashMap<>();
   private final Switchboard switchboard;
   private final Thread thread;
+  private final CountDownLatch discovered = new CountDownLatch(1);
   private final CountDownLatch closed = new CountDownLatch(1);
 
   /**
@@ -95,14 +96,20 @@ public final class Mesh {
     }
   }
 
-  /** Runs the task when all searches so far, and those that they lead to, have been reported. */
-  public void afterSearches(Runnable task) {
-    switchboard.loop.execute(() -> switchboard.dialer.afterSearches(task));
+  /** Reports discovery as finished once the searches so far, and those they lead to, have ended. */
+  public void finishDiscovery() {
+    switchboard.loop.execute(() -> switchboard.dialer.afterSearches(this::discoveryFinished));
   }
 
-  /** Takes the crash path's steps once, so that the first crash finds them loaded and linked. */
-  public void rehearseCrash() {
+  private void discoveryFinished() {
+    events.discoveryFinished();
+    discovered.countDown();
     switchboard.loop.execute(switchboard::rehearseCrash);
+  }
+
+  /** Returns whether discovery finished in time. */
+  public boolean awaitDiscovery(long timeoutMillis) throws InterruptedException {
+    return discovered.await(timeoutMillis, MILLISECONDS);
   }
 
   public List<Peer> connectedPeers() {

@@ -99,15 +99,15 @@ final class Switchboard implements EventLoop.Owner, Connection.Owner, Dialer.Con
   @Override
   public void opened(Connection connection) {
     if (!connection.dialled) {
-      List<InetSocketAddress> neighbours = new ArrayList<>();
-      for (Peer peer : mesh.connectedPeers()) {
-        neighbours.add(peer.address());
-      }
-      greet(connection, neighbours);
+      greet(connection);
     }
   }
 
-  private void greet(Connection connection, List<InetSocketAddress> neighbours) {
+  private void greet(Connection connection) {
+    List<InetSocketAddress> neighbours = new ArrayList<>();
+    for (Peer peer : mesh.connectedPeers()) {
+      neighbours.add(peer.address());
+    }
     connection.send(new Greeting(settings.clusterName(), mesh.self(), neighbours).toFrame());
   }
 
@@ -124,13 +124,24 @@ final class Switchboard implements EventLoop.Owner, Connection.Owner, Dialer.Con
     } else if (!connection.dialled) {
       strangers.remove(connection);
       link.attach(connection);
+      searchNeighbours(greeting);
     } else {
-      for (InetSocketAddress neighbour : greeting.neighbours()) {
-        if (!neighbour.equals(connection.remote) && mesh.isUnexplored(neighbour)) {
-          dialer.search(neighbour);
-        }
-      }
+      searchNeighbours(greeting);
       reached(link, connection);
+    }
+  }
+
+  /**
+   * Of two members that reach a seed at once, neither is in its first greeting. One is in the
+   * greeting with which it dials the other back.
+   */
+  private void searchNeighbours(Greeting greeting) {
+    for (InetSocketAddress neighbour : greeting.neighbours()) {
+      if (!closing
+          && !neighbour.equals(greeting.sender().address())
+          && mesh.isUnexplored(neighbour)) {
+        dialer.search(neighbour);
+      }
     }
   }
 
@@ -143,7 +154,7 @@ final class Switchboard implements EventLoop.Owner, Connection.Owner, Dialer.Con
     } else if (link.hasOutbound()) {
       connection.end(End.UNWANTED, null);
     } else {
-      greet(connection, List.of());
+      greet(connection);
       link.attach(connection);
       dialEnded(connection.remote, End.UNWANTED);
     }
@@ -189,7 +200,10 @@ final class Switchboard implements EventLoop.Owner, Connection.Owner, Dialer.Con
     dialer.checkSearches();
   }
 
-  /** Dials a port that is bound but does not listen, and then this member's own, which hangs up. */
+  /**
+   * Takes the crash path's steps once, so that the first crash finds them loaded and linked. It
+   * dials a port that is bound but does not listen, and this member's own, which hangs up.
+   */
   void rehearseCrash() {
     try (SocketChannel deaf = SocketChannel.open()) {
       deaf.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));

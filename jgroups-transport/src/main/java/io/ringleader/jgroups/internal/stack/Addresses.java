@@ -5,6 +5,7 @@ import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
+import java.util.Base64;
 import java.util.UUID;
 import org.jgroups.Address;
 import org.jgroups.PhysicalAddress;
@@ -22,8 +23,9 @@ final class Addresses {
 
   static Address of(Peer peer) {
     UUID id = peer.id();
+    // In Base64, since JGroups prints the value in its logs.
     return new ExtendedUUID(id.getMostSignificantBits(), id.getLeastSignificantBits())
-        .put(KEY, Peer.encode(peer.address()));
+        .put(KEY, Base64.getEncoder().encode(Peer.encode(peer.address())));
   }
 
   /** Returns null for an address that {@link #of} did not make, such as one from a database. */
@@ -34,8 +36,8 @@ final class Addresses {
     try {
       return new Peer(
           new UUID(uuid.getMostSignificantBits(), uuid.getLeastSignificantBits()),
-          Peer.decode(ByteBuffer.wrap(uuid.get(KEY))));
-    } catch (UnknownHostException | BufferUnderflowException e) {
+          Peer.decode(ByteBuffer.wrap(Base64.getDecoder().decode(uuid.get(KEY)))));
+    } catch (UnknownHostException | BufferUnderflowException | IllegalArgumentException e) {
       return null;
     }
   }

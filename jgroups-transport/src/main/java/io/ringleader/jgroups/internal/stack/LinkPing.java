@@ -1,12 +1,10 @@
 package io.ringleader.jgroups.internal.stack;
 
 import io.ringleader.jgroups.internal.link.Mesh;
-import io.ringleader.jgroups.internal.link.Peer;
 import java.util.List;
 import org.jgroups.Address;
 import org.jgroups.BytesMessage;
 import org.jgroups.Message;
-import org.jgroups.View;
 import org.jgroups.protocols.Discovery;
 import org.jgroups.protocols.PingData;
 import org.jgroups.protocols.PingHeader;
@@ -42,37 +40,47 @@ final class LinkPing extends Discovery {
     onConnect.run();
   }
 
-  /** Leaves out the protocols below, which may block and have threads of their own. */
+  /**
+   * A join goes on once everyone has answered, so its timeout can be long enough for a busy host.
+   */
   @Override
-  protected void callFindMembersInAllDiscoveryProtocols(
-      List<Address> members, boolean initial, Responses responses) {
-    findMembers(members, initial, responses);
-    if (!initial) {
-      responses.done(); // MERGE3 takes its answers by callback; JGroups would keep this a minute.
+  public Responses findMembers(List<Address> wanted, boolean joining, boolean async, long timeout) {
+    if (joining) {
+      try {
+        mesh.awaitDiscovery(timeout); // Or each starter would form a group of its own.
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+      }
     }
+    // A split shows in what a coordinator hears. All pairs would cost n squared.
+    List<Address> asked =
+        joining || is_coord
+            ? mesh.connectedPeers().stream().map(Addresses::of).toList()
+            : List.of();
+    Responses responses = new Responses(asked.size(), true);
+    if (joining && !asked.isEmpty()) {
+      addResponse(responses);
+    } else {
+      responses.done(); // MERGE3 takes its answers by callback.
+    }
+    // Not through the superclass, which also calls the protocols below, and those may block.
+    findMembers(asked, joining, responses);
+    return responses;
   }
 
   @Override
-  protected void findMembers(List<Address> members, boolean initial, Responses responses) {
+  protected void findMembers(List<Address> asked, boolean joining, Responses responses) {
     ByteArray self =
         marshal(
             new PingData(
                 local_addr, false, NameCache.get(local_addr), Addresses.physical(mesh.self())));
-    View current = view;
-    for (Peer peer : mesh.connectedPeers()) {
-      Address address = Addresses.of(peer);
-      // A split shows between a coordinator and the rest. All pairs would cost n squared.
-      if (current == null
-          || is_coord
-          || address.equals(current.getCoord())
-          || !current.containsMember(address)) {
-        PingHeader header =
-            new PingHeader(PingHeader.GET_MBRS_REQ)
-                .clusterName(cluster_name)
-                .initialDiscovery(initial);
-        down_prot.down(
-            new BytesMessage(address, self).setFlag(Message.Flag.OOB).putHeader(id, header));
-      }
+    for (Address address : asked) {
+      PingHeader header =
+          new PingHeader(PingHeader.GET_MBRS_REQ)
+              .clusterName(cluster_name)
+              .initialDiscovery(joining);
+      down_prot.down(
+          new BytesMessage(address, self).setFlag(Message.Flag.OOB).putHeader(id, header));
     }
   }
 }

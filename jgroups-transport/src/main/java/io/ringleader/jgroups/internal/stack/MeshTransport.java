@@ -6,15 +6,18 @@ import io.ringleader.jgroups.internal.link.Threads;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import org.jgroups.Address;
+import org.jgroups.Header;
 import org.jgroups.Message;
 import org.jgroups.PhysicalAddress;
+import org.jgroups.protocols.FailureDetection;
+import org.jgroups.protocols.MERGE3;
+import org.jgroups.protocols.PingHeader;
 import org.jgroups.protocols.TP;
 import org.jgroups.util.ByteArrayDataOutputStream;
 import org.jgroups.util.DefaultThreadFactory;
 
 /** The bottom of the stack: JGroups' messages travel on the member's links, and never block. */
 final class MeshTransport extends TP {
-  private static final int MAX_POOL_THREADS = 32;
   private static final long POOL_KEEP_ALIVE_MILLIS = 3000;
 
   private final Mesh mesh;
@@ -29,7 +32,7 @@ final class MeshTransport extends TP {
     use_vthreads = false;
     ergonomics = false;
     stats = false;
-    thread_pool.setMaxThreads(MAX_POOL_THREADS).setKeepAliveTime(POOL_KEEP_ALIVE_MILLIS);
+    thread_pool.setKeepAliveTime(POOL_KEEP_ALIVE_MILLIS);
     thread_pool.log(QuietLog.INSTANCE);
     setThreadFactory(
         new DefaultThreadFactory("jgroups", true) {
@@ -115,13 +118,25 @@ final class MeshTransport extends TP {
   }
 
   void deliver(Peer sender, byte[] bytes) {
-    Message message;
     try {
-      message = MessageCodec.decode(bytes, Addresses.of(sender), local_addr);
+      dispatch(MessageCodec.decode(bytes, Addresses.of(sender), local_addr));
     } catch (IOException | ClassNotFoundException | RuntimeException e) {
       mesh.complaints().about(sender.address(), "its membership message is unreadable: " + e);
-      return;
     }
-    msg_processing_policy.process(message, message.isFlagSet(Message.Flag.OOB));
+  }
+
+  private void dispatch(Message message) {
+    if (message.getHeaders().values().stream().allMatch(MeshTransport::neverBlocks)) {
+      passMessageUp(message, false, message.getDest() == null, false);
+    } else {
+      msg_processing_policy.process(message, message.isFlagSet(Message.Flag.OOB));
+    }
+  }
+
+  /** These come from all members at once, and would take a pool thread each. */
+  private static boolean neverBlocks(Header header) {
+    return header instanceof PingHeader
+        || header instanceof MERGE3.MergeHeader
+        || header instanceof FailureDetection.HeartbeatHeader;
   }
 }

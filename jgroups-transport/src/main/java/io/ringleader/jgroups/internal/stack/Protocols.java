@@ -19,6 +19,12 @@ final class Protocols {
   /** Elections do not wait for views, so views need not be quicker than this, at a cost in CPU. */
   private static final long LEAST_TIMEOUT_MILLIS = 1000;
 
+  /** Only a frozen member makes anyone wait this long. Less would splinter the group under load. */
+  private static final long ANSWER_TIMEOUT_MILLIS = 5000;
+
+  private static final int JOIN_RETRY_MILLIS = 300;
+  private static final int MAX_JOIN_ATTEMPTS = 20;
+
   private static final int TABLE_ROWS = 4;
   private static final int MESSAGES_PER_ROW = 64;
 
@@ -45,8 +51,9 @@ final class Protocols {
         new STABLE(),
         new StoppableGms(closed)
             .printLocalAddress(false)
-            .setJoinTimeout(repair / 2)
-            .setMergeTimeout(repair)
+            .setJoinTimeout(ANSWER_TIMEOUT_MILLIS)
+            .setMaxJoinAttempts(MAX_JOIN_ATTEMPTS)
+            .setMergeTimeout(2 * ANSWER_TIMEOUT_MILLIS)
             .setViewAckCollectionTimeout(repair / 2));
   }
 
@@ -57,6 +64,7 @@ final class Protocols {
     StoppableGms(BooleanSupplier closed) {
       this.closed = closed;
       id = ClassConfigurator.getProtocolId(GMS.class);
+      all_clients_retry_timeout = JOIN_RETRY_MILLIS;
     }
 
     @Override
