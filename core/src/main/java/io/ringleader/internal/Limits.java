@@ -18,6 +18,8 @@ public final class Limits {
   public static final int QUEUED_FRAME_BYTES = 16 << 20;
   public static final int QUEUED_LEADER_CHANGES = 256;
 
+  public static final Duration SHORTEST_FAILURE_TIMEOUT = Duration.ofMillis(10);
+
   private Limits() {}
 
   public static void checkAttributes(Map<String, String> attributes) {

@@ -70,7 +70,8 @@ public abstract class ClusterBuilder<B extends ClusterBuilder<B>> {
   /** Sets how long a silent leader lasts, 2 s by default. All other timings derive from it. */
   public B failureTimeout(Duration timeout) {
     failureTimeout =
-        Limits.checkDuration("failureTimeout", timeout, Duration.ofMillis(10), Duration.ofHours(1));
+        Limits.checkDuration(
+            "failureTimeout", timeout, Limits.SHORTEST_FAILURE_TIMEOUT, Duration.ofHours(1));
     return self();
   }
 

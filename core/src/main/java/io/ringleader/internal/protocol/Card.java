@@ -18,11 +18,16 @@ public record Card(
     Identity identity,
     long startedAtMillis,
     Guarantee guarantee,
+    Timing timing,
     long version,
     ImmutableLongArray willing) {
 
   public static long key(String election) {
     return Hashing.murmur3_128().hashString(election, UTF_8).asLong();
+  }
+
+  Card withWilling(ImmutableLongArray keys) {
+    return new Card(identity, startedAtMillis, guarantee, timing, version + 1, keys);
   }
 
   boolean isWillingIn(long electionKey) {

@@ -1,5 +1,7 @@
 package io.ringleader.internal.protocol;
 
+import static java.util.Objects.requireNonNull;
+
 import io.ringleader.RevocationReason;
 import io.ringleader.internal.protocol.Effect.Elected;
 import io.ringleader.internal.protocol.Effect.Released;
@@ -29,7 +31,10 @@ final class Incumbent implements Role {
   private boolean revoked;
   private long drainUntil = Timing.NEVER;
 
-  /** The voters know a higher term, but nobody has led in it. */
+  /** A voter has granted a higher term to a rival, and renews this one no more. */
+  private boolean refusedAsTooLow;
+
+  /** Such refusals have cost the majority, which a new term would regain. */
   private boolean outvoted;
 
   /** The tally is null without voters. */
@@ -74,10 +79,7 @@ final class Incumbent implements Role {
     }
     tally.count(voter, reply);
     holdUntil(tally.majorityUntil());
-    if (reply.verdict() == Verdict.TERM_TOO_LOW
-        && !tally.leavesMajority(context.settings.guarantee().voters(), Verdict.TERM_TOO_LOW)) {
-      outvoted |= lease.end(context.now, RevocationReason.SUPERSEDED);
-    }
+    refusedAsTooLow |= reply.verdict() == Verdict.TERM_TOO_LOW;
   }
 
   /** Lets go without waiting for the work, because another member leads already. */
@@ -91,6 +93,9 @@ final class Incumbent implements Role {
   public long advance() {
     if (contest.membership.isShadowed()) {
       end(RevocationReason.SUPERSEDED);
+    }
+    if (refusedAsTooLow && needsNewTerm()) {
+      outvoted |= lease.end(context.now, RevocationReason.SUPERSEDED);
     }
     long transferDeadline = Timing.NEVER;
     if (lease.isValidAt(context.now)) {
@@ -116,12 +121,26 @@ final class Incumbent implements Role {
     return Math.min(Math.min(nextBeatAt, heldUntil), Math.min(drainUntil, transferDeadline));
   }
 
+  private boolean needsNewTerm() {
+    Tally votes = requireNonNull(tally);
+    List<String> reachable = contest.membership.reachableVoters();
+    return votes.leavesMajority(reachable, Verdict.SITTING_OUT, Verdict.CANNOT_VOTE)
+        && !votes.leavesMajority(
+            reachable, Verdict.SITTING_OUT, Verdict.CANNOT_VOTE, Verdict.TERM_TOO_LOW);
+  }
+
   private void beat() {
-    nextBeatAt = context.timing.nextBeatAfter(context.now);
+    List<Peer> audience = audience();
+    nextBeatAt = context.timing.fastestWith(audience).nextBeatAfter(context.now);
     Heartbeat heartbeat =
         new Heartbeat(contest.name, claim.term(), context.now, context.timing.timeoutNanos());
-    for (Peer peer : audience()) {
-      context.send(peer, heartbeat);
+    for (Peer peer : audience) {
+      if (refusedAsTooLow && Peers.contain(contest.membership.voters(), peer.incarnation())) {
+        // With a voter to spare no longer, a silent one must be noticed before the lease ends.
+        contest.membership.ask(peer, heartbeat);
+      } else {
+        context.send(peer, heartbeat);
+      }
     }
     if (tally == null) {
       holdUntil(unaidedDeadline());

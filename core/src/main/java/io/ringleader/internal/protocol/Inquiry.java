@@ -36,10 +36,10 @@ final class Inquiry {
     if (context.isListening()) {
       return false;
     }
+    unanswered.removeIf(peer -> !contest.membership.isResponsive(peer));
     if (startedAt < context.listenUntil) {
       start();
     }
-    unanswered.removeIf(peer -> !contest.membership.isResponsive(peer));
     if (!repeated && !unanswered.isEmpty() && context.now >= startedAt + interval / 2) {
       repeated = true;
       ask();

@@ -156,9 +156,7 @@ final class Introductions {
     nextCardAt = context.now + willing.size() * PAUSE_PER_ELECTION_NANOS;
     ImmutableLongArray keys = ImmutableLongArray.copyOf(new TreeSet<>(willing.values()));
     if (!keys.equals(card.willing())) {
-      card =
-          new Card(
-              card.identity(), card.startedAtMillis(), card.guarantee(), card.version() + 1, keys);
+      card = card.withWilling(keys);
       for (Peer peer : membership.roster().peers()) {
         if (peer.incarnation() != context.incarnation()) {
           Greeting greeting = greeting(peer.address());

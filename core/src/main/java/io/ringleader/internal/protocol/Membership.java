@@ -165,8 +165,11 @@ final class Membership {
   /** Returns whether elections count on this member. */
   boolean isResponsive(Peer peer) {
     Link link = links.get(peer.incarnation());
-    return (link == null || (link.state() == Link.State.LIVE && !link.isSilent()))
-        && !isConflicting(peer);
+    boolean answers =
+        link == null
+            ? roster.get(peer.incarnation()) != null
+            : link.state() == Link.State.LIVE && !link.isSilent();
+    return answers && !isConflicting(peer);
   }
 
   /** Returns the live voters, this member included. A duplicate name appears twice. */

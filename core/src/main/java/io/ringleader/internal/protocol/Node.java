@@ -51,7 +51,13 @@ public final class Node {
       int ringHops) {
     context = new Context(settings, incarnation, seed, ringHops, wallMillis);
     Card card =
-        new Card(context.identity, wallMillis, settings.guarantee(), 0, ImmutableLongArray.of());
+        new Card(
+            context.identity,
+            wallMillis,
+            settings.guarantee(),
+            context.timing,
+            0,
+            ImmutableLongArray.of());
     membership = new Membership(context, card);
     introductions = new Introductions(context, membership);
     reserve = new TermReserve(context, storedCeiling);

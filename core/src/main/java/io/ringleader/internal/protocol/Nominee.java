@@ -59,7 +59,7 @@ final class Nominee implements Role {
       return Timing.NEVER;
     }
     // With less than an interval left, the first heartbeat might not be answered in time.
-    if (tally.majorityUntil() > context.afterIntervals(1)) {
+    if (tally.majorityUntil() > context.now + intervalNanos()) {
       contest.lead(term, tally);
       return Timing.NEVER;
     }
@@ -80,13 +80,22 @@ final class Nominee implements Role {
     return Math.min(nextRequestAt, giveUpAt);
   }
 
+  private long intervalNanos() {
+    return context.timing.fastestWith(contest.membership.voters()).intervalNanos();
+  }
+
   private boolean hasLost(List<String> reachable) {
-    return !tally.leavesMajority(
-        reachable,
-        Verdict.CANNOT_VOTE,
-        Verdict.PROMISED_TO_ANOTHER,
-        Verdict.SITTING_OUT,
-        Verdict.TERM_TOO_LOW);
+    // A higher term would win that voter, where waiting depends on one whose disk may hang.
+    boolean stalled =
+        context.now >= roundStartedAt + intervalNanos()
+            && !tally.saying(Verdict.TERM_TOO_LOW).isEmpty();
+    return stalled
+        || !tally.leavesMajority(
+            reachable,
+            Verdict.CANNOT_VOTE,
+            Verdict.PROMISED_TO_ANOTHER,
+            Verdict.SITTING_OUT,
+            Verdict.TERM_TOO_LOW);
   }
 
   private void startRound(long newTerm, long at) {
@@ -97,7 +106,7 @@ final class Nominee implements Role {
   }
 
   private void request() {
-    nextRequestAt = context.afterIntervals(1);
+    nextRequestAt = context.now + intervalNanos();
     Claim ended = contest.history.lastEnded();
     VoteRequest request =
         new VoteRequest(

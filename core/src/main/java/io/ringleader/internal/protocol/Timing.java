@@ -1,5 +1,7 @@
 package io.ringleader.internal.protocol;
 
+import java.util.List;
+
 /** The timings that derive from the failure timeout. */
 public record Timing(long timeoutNanos) {
   /** A deadline that does not come. */
@@ -15,6 +17,17 @@ public record Timing(long timeoutNanos) {
 
   long intervals(int count) {
     return count * intervalNanos();
+  }
+
+  /** While a new failure timeout is rolled out, a leader keeps the pace of the least patient. */
+  Timing fastestWith(List<Peer> peers) {
+    Timing fastest = this;
+    for (Peer peer : peers) {
+      if (peer.card().timing().timeoutNanos < fastest.timeoutNanos) {
+        fastest = peer.card().timing();
+      }
+    }
+    return fastest;
   }
 
   /** Heartbeats keep to one grid, so that those of all elections share a frame. */

@@ -71,8 +71,13 @@ final class CallbackPool {
       growth = completed == completedWhenGrown ? Math.min(2 * growth, 64) : 1;
       completedWhenGrown = completed;
       lastGrownAt = now;
-      executor.setCorePoolSize(
-          executor.getPoolSize() + Math.min(growth, executor.getQueue().size()));
+      try {
+        executor.setCorePoolSize(
+            executor.getPoolSize() + Math.min(growth, executor.getQueue().size()));
+      } catch (OutOfMemoryError noThread) {
+        // The jobs wait for a thread to come free, and heartbeats must go on meanwhile.
+        growth = 1;
+      }
     }
     return PATIENCE_NANOS;
   }

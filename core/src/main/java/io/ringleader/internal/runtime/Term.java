@@ -108,8 +108,11 @@ final class Term implements Leadership {
     }
   }
 
-  synchronized void interruptTask(Object key) {
-    Runnable interrupter = interrupters.get(key);
+  void interruptTask(Object key) {
+    Runnable interrupter;
+    synchronized (this) {
+      interrupter = interrupters.get(key);
+    }
     if (interrupter != null) {
       interrupter.run();
     }

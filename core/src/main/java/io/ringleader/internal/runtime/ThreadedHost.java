@@ -35,6 +35,9 @@ public final class ThreadedHost implements Host {
   private final ClusterRuntime cluster;
   private final long originNanos;
 
+  /** The park permit alone is not enough: waiting for any lock can use it up. */
+  private volatile boolean woken;
+
   private ThreadedHost(
       Settings settings, Transport<Object> transport, @Nullable StateDirectory store) {
     this.settings = settings;
@@ -89,6 +92,7 @@ public final class ThreadedHost implements Host {
 
   @Override
   public void wake() {
+    woken = true;
     LockSupport.unpark(protocolThread);
   }
 
@@ -155,8 +159,13 @@ public final class ThreadedHost implements Host {
   private void run() {
     Driver driver = cluster.driver();
     try {
-      for (long next = driver.step(); !driver.isStopped(); next = driver.step()) {
-        LockSupport.parkNanos(this, Math.min(pool.supervise(), next - nanoTime()));
+      while (!driver.isStopped()) {
+        woken = false;
+        long next = driver.step();
+        long poolWaitNanos = pool.supervise();
+        if (!woken && !driver.isStopped()) {
+          LockSupport.parkNanos(this, Math.min(poolWaitNanos, next - nanoTime()));
+        }
         // An interrupt from elsewhere would turn every park into a spin.
         Thread.interrupted();
       }

@@ -32,6 +32,7 @@ import io.ringleader.internal.protocol.Message.TransferAnswer;
 import io.ringleader.internal.protocol.Message.TransferOffer;
 import io.ringleader.internal.protocol.Message.VoteReply;
 import io.ringleader.internal.protocol.Message.VoteRequest;
+import io.ringleader.internal.protocol.Timing;
 import io.ringleader.spi.Transport;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
@@ -112,14 +113,7 @@ public final class FrameReader {
       case PONG -> new Pong(quantity());
       case ELECTION ->
           new Elect(
-              text(),
-              in.getLong(),
-              quantity(),
-              in.getInt(),
-              members(),
-              members(),
-              members(),
-              flag());
+              text(), in.getLong(), quantity(), attempt(), members(), members(), members(), flag());
       case SUPPRESSION -> new Suppress(text(), quantity());
       case ACKNOWLEDGEMENT -> new Acknowledge(text(), claim(), members());
       case LEADER -> new Announce(text(), claim(), wordAge());
@@ -159,6 +153,7 @@ public final class FrameReader {
         identity(sender),
         startedAtMillis,
         Guarantee.of(kind, voters),
+        timing(),
         quantity(),
         numbers(Limits.ELECTIONS));
   }
@@ -211,6 +206,16 @@ public final class FrameReader {
 
   private long quantity() throws MalformedFrameException {
     return quantityFrom(0);
+  }
+
+  private int attempt() throws MalformedFrameException {
+    int attempt = in.getInt();
+    require(attempt > 0, "an attempt's number is out of range");
+    return attempt;
+  }
+
+  private Timing timing() throws MalformedFrameException {
+    return new Timing(quantityFrom(Limits.SHORTEST_FAILURE_TIMEOUT.toNanos()));
   }
 
   private long wordAge() throws MalformedFrameException {

@@ -149,7 +149,7 @@ public final class FrameWriter {
     for (String voter : card.guarantee().voters()) {
       text(voter);
     }
-    return number(card.version()).numbers(card.willing());
+    return number(card.timing().timeoutNanos()).number(card.version()).numbers(card.willing());
   }
 
   private FrameWriter claim(Claim claim) {

@@ -194,7 +194,12 @@ public final class Incarnation implements Host {
     return new Peer(
         this,
         new Card(
-            new Identity(id, settings.member()), wallMillis(), settings.guarantee(), 0, willing));
+            new Identity(id, settings.member()),
+            wallMillis(),
+            settings.guarantee(),
+            new Timing(settings.failureTimeout().toNanos()),
+            0,
+            willing));
   }
 
   void assume(Roster roster) {

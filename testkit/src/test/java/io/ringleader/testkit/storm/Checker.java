@@ -15,7 +15,7 @@ import java.util.Set;
 /** Runs every invariant after every event. */
 final class Checker implements Tap {
   /** Several times what the busiest sound run needs. */
-  private static final int MOST_EVENTS = 200_000;
+  private static final int MOST_EVENTS = 400_000;
 
   private final Plan plan;
   private final Scheduler scheduler;

@@ -44,10 +44,7 @@ final class Fleet {
           || (plan.disks() == Plan.Disks.SOME && random.nextBoolean())) {
         machine.installDisk();
       }
-      Duration timeout =
-          plan.mixedTimeouts() && random.nextBoolean()
-              ? plan.timeout().dividedBy(2)
-              : plan.timeout();
+      Duration timeout = random.nextBoolean() ? plan.shortTimeout() : plan.timeout();
       Member member = Member.of(machine.name(), random.nextInt(3), Map.of());
       settings.put(
           machine,

@@ -10,6 +10,7 @@ import java.util.stream.IntStream;
 /**
  * The cluster that a seed picks.
  *
+ * @param shortTimeout the failure timeout of some members, as while a new value is rolled out
  * @param wildClocks whether wall clocks step by hours, rather than staying within a lease
  */
 record Plan(
@@ -17,7 +18,7 @@ record Plan(
     Guarantee guarantee,
     Disks disks,
     Duration timeout,
-    boolean mixedTimeouts,
+    Duration shortTimeout,
     boolean wildClocks,
     List<String> elections,
     Duration failback) {
@@ -48,7 +49,7 @@ record Plan(
         Guarantee.of(kind, voters.toArray(String[]::new)),
         Disks.values()[random.nextInt(3)],
         timeout,
-        random.nextInt(5) == 0,
+        timeout.dividedBy(random.nextInt(6) != 0 ? 1 : random.nextInt(6) != 0 ? 2 : 10),
         random.nextInt(3) == 0,
         random.nextInt(5) == 0 ? List.of("jobs", "payments") : List.of("jobs"),
         random.nextInt(5) == 0 ? timeout.dividedBy(2) : null);

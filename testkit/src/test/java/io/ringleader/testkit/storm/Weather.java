@@ -177,8 +177,9 @@ final class Weather {
 
   private boolean hitMachine(Fault fault, Machine victim) {
     if (fault == Fault.CLOCK_STEP) {
-      // Tame clocks stay within one lease of each other, even the shorter lease of mixed timeouts.
-      long reach = plan.wildClocks() ? TimeUnit.HOURS.toMillis(2) : plan.timeout().toMillis() / 5;
+      // Tame clocks stay within one lease of each other.
+      long reach =
+          plan.wildClocks() ? TimeUnit.HOURS.toMillis(2) : plan.shortTimeout().toMillis() * 2 / 5;
       victim.setWallOffset(random.nextLong(-reach, reach));
       return true;
     }

@@ -1,0 +1,120 @@
+package io.ringleader.testkit.storm;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.ringleader.Election;
+import io.ringleader.Guarantee;
+import io.ringleader.Leadership;
+import io.ringleader.Member;
+import io.ringleader.internal.Settings;
+import io.ringleader.internal.protocol.Frame;
+import io.ringleader.internal.protocol.Message;
+import io.ringleader.internal.protocol.Message.Ask;
+import io.ringleader.internal.protocol.Message.Release;
+import io.ringleader.internal.protocol.Message.VoteRequest;
+import io.ringleader.internal.wire.FrameWriter;
+import io.ringleader.testkit.internal.Incarnation;
+import io.ringleader.testkit.internal.InlineWorkers;
+import io.ringleader.testkit.internal.Simulator;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/**
+ * Runs that once broke an invariant. Each is spelled out, because a seed means another run as soon
+ * as the protocol draws one more random number.
+ */
+class RegressionTest {
+  private static final Duration TIMEOUT = Duration.ofSeconds(2);
+  private static final Guarantee EXCLUSIVE = Guarantee.exclusive("a", "b", "c");
+
+  private final Simulator simulator = new Simulator(1, new InlineWorkers());
+
+  private Incarnation start(String name, int priority, Guarantee guarantee, Duration timeout) {
+    Incarnation member =
+        simulator.start(
+            simulator.addMachine(name),
+            new Settings(
+                "test",
+                guarantee,
+                Member.of(name, priority, Map.of()),
+                timeout,
+                timeout,
+                null,
+                null));
+    jobs(member);
+    return member;
+  }
+
+  private static Election jobs(Incarnation member) {
+    return member.cluster().election("jobs");
+  }
+
+  private void advance(int timeouts) {
+    simulator.scheduler().advance(timeouts * TIMEOUT.toNanos());
+  }
+
+  @Test
+  void wordThatIsOnlyFreshByALongerTimeoutStartsNoFloodOfInquiries() {
+    Incarnation leader = start("a", 9, Guarantee.available(), TIMEOUT);
+    Incarnation hasty = start("b", 8, Guarantee.available(), TIMEOUT.dividedBy(2));
+    start("c", 0, Guarantee.available(), TIMEOUT);
+    jobs(leader).campaign();
+    jobs(hasty).campaign();
+    advance(2);
+    long sentBefore = hasty.cluster().status().messagesSent();
+
+    leader.powerOff();
+    advance(1);
+
+    assertThat(jobs(hasty).isLeader()).isTrue();
+    assertThat(hasty.cluster().status().messagesSent() - sentBefore).isLessThan(100);
+  }
+
+  @ParameterizedTest
+  @EnumSource(Guarantee.Kind.class)
+  void aMemberWithATenfoldTimeoutLeadsSteadily(Guarantee.Kind kind) {
+    Guarantee guarantee =
+        kind == Guarantee.Kind.AVAILABLE ? Guarantee.available() : Guarantee.of(kind, "b");
+    Incarnation patient = start("a", 9, guarantee, TIMEOUT.multipliedBy(10));
+    Incarnation other = start("b", 0, guarantee, TIMEOUT);
+    jobs(patient).campaign();
+    jobs(other).campaign();
+    advance(2);
+    Leadership first = jobs(patient).leadership().orElseThrow();
+
+    advance(20);
+
+    assertThat(first.isValid()).isTrue();
+  }
+
+  @Test
+  void aLeaderThatOneVoterRefusesStandsAgainWhenAnotherFallsSilent() {
+    Incarnation leader = start("a", 9, EXCLUSIVE, TIMEOUT);
+    Incarnation rival = start("b", 0, EXCLUSIVE, TIMEOUT);
+    Incarnation voter = start("c", 0, EXCLUSIVE, TIMEOUT);
+    jobs(leader).campaign();
+    advance(2);
+    Leadership first = jobs(leader).leadership().orElseThrow();
+    simulator.network().cutBothWays(leader.machine(), voter.machine());
+    advance(2);
+    long lostTerm = first.term() + 1;
+    List<Message> lostBid =
+        List.of(
+            new VoteRequest("jobs", Ask.GRANT, lostTerm, 0, TIMEOUT.toNanos()),
+            new Release("jobs", rival.id(), lostTerm));
+    byte[] frame = FrameWriter.write(new Frame(rival.id(), voter.id(), lostBid)).get(0);
+    voter.driver().received(rival, frame, 0, frame.length);
+    simulator.network().heal();
+    advance(2);
+    assertThat(first.isValid()).isTrue();
+
+    rival.powerOff();
+    simulator.scheduler().advance(TIMEOUT.toNanos() / 2);
+
+    assertThat(jobs(leader).leadership().orElseThrow().term()).isGreaterThan(lostTerm);
+  }
+}
