@@ -28,4 +28,58 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <profile>
+      <!-- Runs Jazzer, starting from the corpus that MutationTest leaves. -->
+      <id>fuzz</id>
+      <properties>
+        <fuzz.seed>1</fuzz.seed>
+        <fuzz.runs>50000</fuzz.runs>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>com.code-intelligence</groupId>
+          <artifactId>jazzer</artifactId>
+          <version>0.30.0</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <configuration>
+              <executable>${java.home}/bin/java</executable>
+              <classpathScope>test</classpathScope>
+              <workingDirectory>${project.build.directory}/fuzz</workingDirectory>
+            </configuration>
+            <executions>
+              <execution>
+                <id>fuzz-frames</id>
+                <phase>integration-test</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <commandlineArgs>-cp %classpath com.code_intelligence.jazzer.Jazzer --target_class=io.ringleader.internal.fuzz.FrameFuzzer --instrumentation_includes=io.ringleader.** -seed=${fuzz.seed} -runs=${fuzz.runs} -verbosity=0 -print_final_stats=1 frames</commandlineArgs>
+                </configuration>
+              </execution>
+              <execution>
+                <id>fuzz-state-file</id>
+                <phase>integration-test</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <commandlineArgs>-cp %classpath com.code_intelligence.jazzer.Jazzer --target_class=io.ringleader.internal.fuzz.StateFileFuzzer --instrumentation_includes=io.ringleader.** -seed=${fuzz.seed} -runs=${fuzz.runs} -verbosity=0 -print_final_stats=1 state</commandlineArgs>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

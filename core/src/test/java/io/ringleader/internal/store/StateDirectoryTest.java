@@ -1,0 +1,140 @@
+package io.ringleader.internal.store;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.google.common.io.Resources;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.HexFormat;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class StateDirectoryTest {
+  @TempDir Path directory;
+
+  private Path file() {
+    return directory.resolve("ringleader.state");
+  }
+
+  private void store(long ceiling) throws IOException {
+    try (StateDirectory store = StateDirectory.open(directory, "orders", "a")) {
+      store.write(ceiling);
+    }
+  }
+
+  private long reopen() throws IOException {
+    try (StateDirectory store = StateDirectory.open(directory, "orders", "a")) {
+      return store.ceilingAtOpen();
+    }
+  }
+
+  private void assertRefusedAndKept(byte[] bytes, String words) throws IOException {
+    Files.write(file(), bytes);
+    assertThatThrownBy(this::reopen)
+        .isInstanceOf(IllegalStateException.class)
+        .hasMessageContaining("stateDirectory")
+        .hasMessageMatching(words);
+    assertThat(file()).hasBinaryContent(bytes);
+  }
+
+  /** Every later release must keep opening this file. */
+  @Test
+  void formatOneIsPinned() throws IOException {
+    byte[] released =
+        HexFormat.of()
+            .parseHex(Resources.toString(Resources.getResource("state-v1.hex"), UTF_8).strip());
+    Files.write(file(), released);
+
+    assertThat(reopen()).isEqualTo(1_800_000_000_000L);
+    assertThat(new StateFile("orders", "a", 1_800_000_000_000L).toBytes()).isEqualTo(released);
+  }
+
+  @Test
+  void aMissingDirectoryIsCreatedAndKeepsItsCeiling() throws IOException {
+    directory = directory.resolve("not/yet");
+    assertThat(reopen()).isZero();
+    store(42);
+
+    assertThat(reopen()).isEqualTo(42);
+  }
+
+  @Test
+  void aWriteTornAtAnyByteLosesNothing() throws IOException {
+    store(42);
+    byte[] next = new StateFile("orders", "a", 99).toBytes();
+    for (int length = 0; length <= next.length; length++) {
+      Files.write(directory.resolve("ringleader.state.new"), Arrays.copyOf(next, length));
+      assertThat(reopen()).isEqualTo(42);
+    }
+    store(100);
+    assertThat(reopen()).isEqualTo(100);
+  }
+
+  @Test
+  void anyFlippedBitOrLostByteIsRefused() throws IOException {
+    byte[] sound = new StateFile("orders", "a", 42).toBytes();
+    for (int bit = 0; bit < 8 * sound.length; bit++) {
+      byte[] flipped = sound.clone();
+      flipped[bit / 8] ^= (byte) (1 << (bit % 8));
+      assertRefusedAndKept(flipped, ".*(is corrupt.*move the directory aside|newer format).*");
+    }
+    for (int length = 0; length < sound.length; length++) {
+      assertRefusedAndKept(Arrays.copyOf(sound, length), ".*is corrupt.*");
+    }
+    assertRefusedAndKept(Arrays.copyOf(sound, 5000), ".*is corrupt.*");
+  }
+
+  @Test
+  void aNewerFormatIsRefused() throws IOException {
+    byte[] bytes = new StateFile("orders", "a", 42).toBytes();
+    bytes[7] = 2;
+
+    assertRefusedAndKept(bytes, ".*newer format 2.*Run the release that wrote it.*");
+  }
+
+  @Test
+  void anotherMembersOrClustersDirectoryIsRefused() throws IOException {
+    assertRefusedAndKept(new StateFile("orders", "b", 42).toBytes(), ".*belongs to member 'b'.*");
+    assertRefusedAndKept(new StateFile("billing", "a", 42).toBytes(), ".*of cluster 'billing'.*");
+  }
+
+  @Test
+  void theOwnersNameMayChangeCase() throws IOException {
+    Files.write(file(), new StateFile("orders", "A", 42).toBytes());
+
+    assertThat(reopen()).isEqualTo(42);
+  }
+
+  @Test
+  void itIsLockedWhileOpenUnderAnyPath() throws IOException {
+    try (StateDirectory first = StateDirectory.open(directory, "orders", "a")) {
+      assertThatThrownBy(() -> StateDirectory.open(directory.resolve("."), "orders", "a"))
+          .hasMessageContaining("is locked by a running member");
+      first.write(7);
+    }
+    assertThat(reopen()).isEqualTo(7);
+  }
+
+  @Test
+  void aFailedWriteLeavesTheLastCeiling() throws IOException {
+    try (StateDirectory store = StateDirectory.open(directory, "orders", "a")) {
+      store.write(42);
+      Files.createDirectory(directory.resolve("ringleader.state.new"));
+      assertThatThrownBy(() -> store.write(99)).isInstanceOf(IOException.class);
+    }
+    assertThat(reopen()).isEqualTo(42);
+  }
+
+  @Test
+  void aFileInPlaceOfTheDirectoryIsRefused() throws IOException {
+    directory = Files.createFile(directory.resolve("plain"));
+
+    assertThatThrownBy(this::reopen)
+        .hasMessageContaining("stateDirectory")
+        .hasMessageContaining("cannot be used");
+  }
+}

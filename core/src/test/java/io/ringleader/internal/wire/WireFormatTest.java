@@ -1,0 +1,122 @@
+package io.ringleader.internal.wire;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.google.common.io.Resources;
+import com.google.common.primitives.Bytes;
+import com.google.common.primitives.ImmutableLongArray;
+import io.ringleader.Guarantee;
+import io.ringleader.Member;
+import io.ringleader.internal.Limits;
+import io.ringleader.internal.protocol.Card;
+import io.ringleader.internal.protocol.Claim;
+import io.ringleader.internal.protocol.Frame;
+import io.ringleader.internal.protocol.Identity;
+import io.ringleader.internal.protocol.Message;
+import io.ringleader.internal.protocol.Message.Announce;
+import io.ringleader.internal.protocol.Message.Hello;
+import io.ringleader.internal.protocol.Message.Ping;
+import io.ringleader.internal.protocol.Rank;
+import io.ringleader.internal.protocol.Timing;
+import io.ringleader.spi.Transport;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class WireFormatTest {
+  private static Frame read(byte[] bytes) throws MalformedFrameException {
+    return new FrameReader(bytes, 0, bytes.length).read();
+  }
+
+  /** If this fails, members of the last release can no longer talk to this one. */
+  @Test
+  void versionOneIsPinned() throws Exception {
+    String hex =
+        Resources.toString(Resources.getResource("frame-v1.hex"), UTF_8).replaceAll("\\s", "");
+
+    assertThat(HexFormat.of().formatHex(Samples.bytes())).isEqualTo(hex);
+    assertThat(read(HexFormat.of().parseHex(hex))).isEqualTo(Samples.FRAME);
+  }
+
+  @Test
+  void theSamplesCoverEveryType() {
+    assertThat(Samples.MESSAGES.stream().map(MessageType::of))
+        .containsExactlyInAnyOrderElementsOf(EnumSet.complementOf(EnumSet.of(MessageType.MEMBER)));
+  }
+
+  @Test
+  void theRankHashAndTheElectionKeyArePinned() {
+    assertThat(Rank.of("payments", new Identity(1, Member.of("Node-ü", 0, Map.of()))).hash())
+        .isEqualTo(587565677380807511L);
+    assertThat(Card.key("payments")).isEqualTo(1588253285022724894L);
+  }
+
+  @Test
+  void anotherVersionIsRefusedByName() {
+    byte[] bytes = Samples.bytes();
+    bytes[0] = 2;
+
+    assertThatThrownBy(() -> read(bytes)).hasMessageContaining("wire version 2");
+  }
+
+  @Test
+  void aRecordOfAnUnknownTypeIsSkippedAndCounted() throws Exception {
+    byte[] ping = FrameWriter.write(new Frame(1, 2, List.of(new Ping(4)))).get(0);
+    byte[] unknown = {(byte) 200, 0, 0, 0, 2, 7, 7};
+    byte[] bytes =
+        Bytes.concat(Arrays.copyOf(ping, 17), unknown, Arrays.copyOfRange(ping, 17, ping.length));
+    FrameReader reader = new FrameReader(bytes, 0, bytes.length);
+
+    assertThat(reader.read().messages()).containsExactly(new Ping(4));
+    assertThat(reader.skipped()).isEqualTo(1);
+  }
+
+  @Test
+  void aFieldAddedByALaterReleaseIsIgnored() throws Exception {
+    byte[] ping = FrameWriter.write(new Frame(1, 2, List.of(new Ping(4)))).get(0);
+    ping[21] += 3;
+
+    assertThat(read(Bytes.concat(ping, new byte[] {1, 2, 3})).messages())
+        .containsExactly(new Ping(4));
+  }
+
+  @Test
+  void aFrameIsReadFromTheMiddleOfAnArray() throws Exception {
+    byte[] padded = Bytes.concat(new byte[5], Samples.bytes(), new byte[5]);
+
+    assertThat(new FrameReader(padded, 5, padded.length - 10).read()).isEqualTo(Samples.FRAME);
+  }
+
+  @Test
+  void theLargestTrafficIsSplitIntoPartsThatStandAlone() throws Exception {
+    Identity large =
+        new Identity(1, Member.of("a", 0, Map.of("k", "v".repeat(Limits.ATTRIBUTE_BYTES - 1))));
+    List<Message> messages = new ArrayList<>();
+    for (int i = 0; i < 5000; i++) {
+      messages.add(new Announce("e".repeat(250) + i, new Claim(large, 1), 0));
+    }
+    messages.add(
+        new Hello(
+            new Card(
+                large,
+                0,
+                Guarantee.available(),
+                new Timing(2_000_000_000),
+                1,
+                ImmutableLongArray.copyOf(new long[Limits.ELECTIONS])),
+            false));
+
+    List<Message> received = new ArrayList<>();
+    for (byte[] part : FrameWriter.write(new Frame(1, 2, messages))) {
+      assertThat(part.length).isLessThanOrEqualTo(Transport.MAX_FRAME_BYTES);
+      received.addAll(read(part).messages());
+    }
+    assertThat(received).isEqualTo(messages);
+  }
+}
