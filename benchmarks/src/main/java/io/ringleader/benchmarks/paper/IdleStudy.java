@@ -10,14 +10,15 @@ import java.util.Locale;
 
 /** What the members send while the leader lives, per failure timeout. */
 final class IdleStudy implements Study {
-  /** Long enough to take in the rarest traffic: distant members' checks in the largest ring. */
-  private static final int TIMEOUTS = 160;
-
   /** While the leader lives, exclusive sends exactly what fenced does. */
   private static final List<Guarantee.Kind> GUARANTEES =
       List.of(Guarantee.Kind.AVAILABLE, Guarantee.Kind.FENCED);
 
-  private record Row(Guarantee.Kind guarantee, int n, Load load) {}
+  private record Row(Guarantee.Kind guarantee, int n, int timeouts, Load load) {
+    String perTimeout(long messages, int members) {
+      return String.format(Locale.ROOT, "%.1f", (double) messages / members / timeouts);
+    }
+  }
 
   private final List<Row> rows = new ArrayList<>();
 
@@ -28,13 +29,15 @@ final class IdleStudy implements Study {
 
   @Override
   public void measure(int n) {
+    // Distant members check on the leader more rarely in a larger ring, so it is watched longer.
+    int timeouts = 40 + n / 16;
     for (Guarantee.Kind kind : GUARANTEES) {
       Load load = new Load(n);
       new Experiment(n)
           .guarantee(Ringleader.guarantee(kind))
           .failureTimeoutInDelays(Ringleader.TIMEOUT_IN_DELAYS)
-          .idle(TIMEOUTS, load::add);
-      rows.add(new Row(kind, n, load));
+          .idle(timeouts / 2, timeouts, load::add);
+      rows.add(new Row(kind, n, timeouts, load));
     }
   }
 
@@ -43,15 +46,10 @@ final class IdleStudy implements Study {
     new Table<Row>()
         .column("guarantee", row -> row.guarantee().name().toLowerCase(Locale.ROOT))
         .column("n", Row::n)
-        .column("mean_sent_per_timeout", row -> perTimeout((double) row.load().total() / row.n()))
-        .column("busiest_sent_per_timeout", row -> perTimeout((double) row.load().busiestSent()))
+        .column("mean_sent_per_timeout", row -> row.perTimeout(row.load().total(), row.n()))
+        .column("busiest_sent_per_timeout", row -> row.perTimeout(row.load().busiestSent(), 1))
         .column(
-            "busiest_received_per_timeout",
-            row -> perTimeout((double) row.load().busiestReceived()))
+            "busiest_received_per_timeout", row -> row.perTimeout(row.load().busiestReceived(), 1))
         .write(rows, directory.resolve("idle.csv"));
-  }
-
-  private static String perTimeout(double messages) {
-    return String.format(Locale.ROOT, "%.1f", messages / TIMEOUTS);
   }
 }

@@ -47,6 +47,7 @@ public final class PaperCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     List<Integer> clusterSizes = parseSizes();
+    Ringleader.silenceLogs();
     List<Study> studies =
         List.of(new ElectionStudy(), new GossipStudy(), new IdleStudy(), new WorkStudy());
     try {

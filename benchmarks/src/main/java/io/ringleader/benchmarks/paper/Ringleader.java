@@ -27,6 +27,11 @@ final class Ringleader {
 
   private Ringleader() {}
 
+  /** Otherwise each of thousands of simulated members logs every change of leader. */
+  static void silenceLogs() {
+    System.setProperty("org.slf4j.simpleLogger.log.io.ringleader", "off");
+  }
+
   static Outcome elect(int n, List<Integer> detectors) {
     return count(new Experiment(n), n, detectors);
   }

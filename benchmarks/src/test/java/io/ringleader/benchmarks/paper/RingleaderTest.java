@@ -7,12 +7,18 @@ import io.ringleader.Guarantee.Kind;
 import io.ringleader.testkit.internal.Experiment;
 import java.math.RoundingMode;
 import java.util.List;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The study's own rows, against the bounds that the manual states. */
 class RingleaderTest {
+  @BeforeAll
+  static void silenceLogs() {
+    Ringleader.silenceLogs();
+  }
+
   @ParameterizedTest
   @ValueSource(ints = {5, 10, 25, 50, 100, 250, 500, 1000, 2500})
   void keepsItsBoundsInEveryCase(int n) {
@@ -56,7 +62,7 @@ class RingleaderTest {
 
   private static long idleMessages(Kind kind) {
     Load load = new Load(10);
-    new Experiment(10).guarantee(Ringleader.guarantee(kind)).idle(10, load::add);
+    new Experiment(10).guarantee(Ringleader.guarantee(kind)).idle(0, 10, load::add);
     return load.total();
   }
 

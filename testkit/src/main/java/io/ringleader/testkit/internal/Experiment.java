@@ -166,12 +166,15 @@ public final class Experiment {
     return new Result(winner, learnedAt.getOrDefault(winner, -1L), learnedAt, messages);
   }
 
-  /** Lets the leader live, and reports what the members send in that many failure timeouts. */
-  public void idle(int timeouts, Consumer<Sent> listener) {
+  /**
+   * Lets the leader live, and reports what is sent after a warm-up. Both are in failure timeouts.
+   */
+  public void idle(int warmUp, int watched, Consumer<Sent> listener) {
     Simulator simulator = new Simulator(seed, new InlineWorkers());
     settle(simulator);
+    simulator.scheduler().advance(warmUp * timeout.toNanos());
     simulator.setTap(new Recorder(simulator.scheduler(), listener));
-    simulator.scheduler().advance(timeouts * timeout.toNanos());
+    simulator.scheduler().advance(watched * timeout.toNanos());
   }
 
   /** Reports every message, timed from the recorder's creation. */
