@@ -25,7 +25,7 @@ record SequenceDiagram(int size, List<Integer> detectors, List<Integer> unwillin
     shown.stream()
         .filter(sent -> sent.sentAt() >= result.declaredAt())
         .forEach(sent -> lines.add(arrow(sent)));
-    lines.add(note(summary(result)));
+    lines.add(note(summary(result, allMessages)));
 
     lines.replaceAll(line -> "    " + line);
     lines.add(0, "sequenceDiagram");
@@ -43,14 +43,12 @@ record SequenceDiagram(int size, List<Integer> detectors, List<Integer> unwillin
     return "Note over P0,P" + (size - 1) + ": " + text;
   }
 
-  private static String summary(Result result) {
+  private static String summary(Result result, boolean allMessages) {
     if (result.winner() < 0) {
       return "Nobody is willing, so nobody leads";
     }
-    return "Election messages: "
-        + result.electionMessages().size()
-        + ". Everyone knows the leader at t="
-        + result.allKnewAt();
+    String count = "Election messages: " + result.electionMessages().size();
+    return allMessages ? count + ". Everyone knows the leader at t=" + result.allKnewAt() : count;
   }
 
   private static String arrow(Sent sent) {

@@ -70,6 +70,8 @@ public final class TraceCommand implements Runnable {
     if (detecting.isEmpty()) {
       throw refusal("--detectors: the list is empty. Name at least one member, or all.");
     }
+    // The simulated members' logs would be mixed into the diagram on a terminal.
+    System.setProperty("org.slf4j.simpleLogger.log.io.ringleader", "off");
     Experiment experiment = new Experiment(size).detectors(detecting).unwilling(declining);
     if (asWritten) {
       experiment.ringHops(Integer.MAX_VALUE);

@@ -2,8 +2,14 @@ package io.ringleader.examples.trace;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -11,6 +17,23 @@ import picocli.CommandLine;
 
 class TraceCommandTest {
   private record Run(int exitCode, String out, String err) {}
+
+  @Test
+  void theManualsFiguresAreWhatTheirCommandsPrint() throws IOException {
+    String page = String.join("\n", Files.readAllLines(Path.of("../docs/algorithm.md")));
+    List<MatchResult> figures =
+        Pattern.compile("`trace ([^`]*)`:\n\n```mermaid\n([^`]*)```")
+            .matcher(page)
+            .results()
+            .toList();
+
+    assertThat(figures).hasSize(4);
+    for (MatchResult figure : figures) {
+      assertThat(figure.group(2))
+          .as("the diagram of trace %s", figure.group(1))
+          .isEqualToNormalizingNewlines(trace(figure.group(1).split(" ")).out());
+    }
+  }
 
   @Test
   void passesOverUnwillingMembers() {
