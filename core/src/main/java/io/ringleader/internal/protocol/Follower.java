@@ -100,7 +100,7 @@ final class Follower implements Role {
     excused &= !live;
     boolean gone = !live && !excused;
     if (link != null && link.state() == Link.State.LEFT) {
-      contest.seek(claim, false);
+      contest.seek(claim, wordAt >= context.listenUntil);
       return Timing.NEVER;
     }
     if (gone && credible && link != null && link.state() == Link.State.REFUSED) {

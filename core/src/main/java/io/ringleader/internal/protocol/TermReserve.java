@@ -16,6 +16,7 @@ final class TermReserve {
   private long durable;
   private long requested;
   private boolean writing;
+  private long writeStartedAt;
   private @Nullable String failure;
   private long retryAt;
 
@@ -42,9 +43,10 @@ final class TermReserve {
     return !hasDisk || term <= durable;
   }
 
-  /** Returns why the last write failed, or null. */
+  /** Returns why the disk cannot be relied on, or null. */
   @Nullable String failure() {
-    return failure;
+    boolean hangs = writing && context.now - writeStartedAt > context.timing.timeoutNanos();
+    return hangs && failure == null ? "a write has not returned within failureTimeout" : failure;
   }
 
   void reserve(long term) {
@@ -93,6 +95,7 @@ final class TermReserve {
   private void write() {
     if (!writing && requested > durable && context.now >= retryAt) {
       writing = true;
+      writeStartedAt = context.now;
       context.outbox.persist(requested);
     }
   }

@@ -130,9 +130,12 @@ final class Voter {
       return false;
     }
     Link link = membership.linkTo(holder);
-    return context.settings.guarantee().kind() == Guarantee.Kind.EXCLUSIVE
-        || link == null
-        || !link.isCrashConfirmed();
+    if (link == null) {
+      return true;
+    }
+    // A goodbye is sent only after every term has ended, and may overtake their releases.
+    boolean trustsCrash = context.settings.guarantee().kind() == Guarantee.Kind.FENCED;
+    return link.state() != Link.State.LEFT && !(trustsCrash && link.isCrashConfirmed());
   }
 
   private void onPoll(Peer asker, VoteRequest request, Verdict verdict) {

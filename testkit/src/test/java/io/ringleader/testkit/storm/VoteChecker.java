@@ -99,7 +99,9 @@ final class VoteChecker {
     boolean mayBeTakenForDead =
         plan.guarantee().kind() == Guarantee.Kind.FENCED
             && (!promise.holder().isRunning() || slandered.contains(promise.holder()));
-    return scheduler.now() < promise.atLeastUntil()
+    boolean saidGoodbye = promise.holder().driver().isStopped();
+    return !saidGoodbye
+        && scheduler.now() < promise.atLeastUntil()
         && !released.contains(promise.to())
         && !mayBeTakenForDead;
   }
