@@ -141,7 +141,7 @@ abstract class NetworkTest {
     Awaitility.await()
         .atMost(Duration.ofSeconds(Long.getLong("ringleader.test.patienceSeconds", 90)))
         .pollDelay(Duration.ZERO)
-        .pollInterval(Duration.ofMillis(10))
+        .pollInterval(Duration.ofMillis(25))
         .untilAsserted(assertion);
   }
 

@@ -88,7 +88,7 @@ public final class OwnStackTransport implements Transport<Peer> {
 
     void start() {
       if (!network.seeds().isEmpty() || !network.hasDiscoveryProtocol()) {
-        addFinder(new Seeds(network, mesh), settings.tickNanos());
+        addFinder(new Seeds(network, mesh), 2 * settings.tickNanos());
       }
       // A discovery protocol needs the stack at once, and its bad settings must fail the start.
       Runnable membership = network.hasDiscoveryProtocol() ? withDiscovery() : this::joinLater;

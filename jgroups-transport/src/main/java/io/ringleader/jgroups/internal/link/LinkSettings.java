@@ -22,7 +22,7 @@ public record LinkSettings(
 
   static final long GREETING_TIMEOUT_NANOS = MILLISECONDS.toNanos(10_000);
 
-  /** Returns how often connections are checked and missing seeds are tried. */
+  /** Returns how often connections are checked. */
   public long tickNanos() {
     return clamp(failureTimeout.toNanos() / 4, 50, 500);
   }

@@ -33,7 +33,7 @@ final class Liveness {
       sinceNanos = nowNanos;
       return false;
     }
-    if (pinged || nowNanos - sinceNanos < silenceNanos / 4) {
+    if (pinged || nowNanos - sinceNanos < silenceNanos / 2) {
       return false;
     }
     pinged = true;

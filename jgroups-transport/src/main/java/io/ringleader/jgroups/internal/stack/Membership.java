@@ -104,7 +104,7 @@ public final class Membership implements Receiver {
   private void pump() throws InterruptedException {
     long lastCheckNanos = System.nanoTime();
     while (!inbox.isClosed()) {
-      Inbox.Delivery delivery = inbox.poll(settings.tickNanos());
+      Inbox.Delivery delivery = inbox.poll(2 * settings.tickNanos());
       if (delivery != null) {
         transport.deliver(delivery.sender, delivery.message);
       }

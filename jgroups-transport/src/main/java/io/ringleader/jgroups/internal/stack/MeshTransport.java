@@ -18,6 +18,7 @@ import org.jgroups.util.DefaultThreadFactory;
 
 /** The bottom of the stack: JGroups' messages travel on the member's links, and never block. */
 final class MeshTransport extends TP {
+  private static final long CLOCK_INTERVAL_MILLIS = 2000;
   private static final long POOL_KEEP_ALIVE_MILLIS = 3000;
 
   private final Mesh mesh;
@@ -32,6 +33,7 @@ final class MeshTransport extends TP {
     use_vthreads = false;
     ergonomics = false;
     stats = false;
+    time_service_interval = CLOCK_INTERVAL_MILLIS;
     thread_pool.setKeepAliveTime(POOL_KEEP_ALIVE_MILLIS);
     thread_pool.log(QuietLog.INSTANCE);
     setThreadFactory(

@@ -36,16 +36,16 @@ final class Protocols {
     // Repairs need not slow down when the application tolerates long silences.
     long repair = Math.min(timeout, 5000);
     return List.of(
-        new MERGE3().setMinInterval(repair / 2).setMaxInterval(repair),
-        new FD_ALL3().setInterval(timeout / 3).setTimeout(timeout / 3 * 5),
-        new VERIFY_SUSPECT2().setTimeout(repair / 4),
+        new MERGE3().setMinInterval(repair / 2).setMaxInterval(repair * 3 / 2),
+        new FD_ALL3().setInterval(timeout / 2).setTimeout(timeout / 2 * 4),
+        new VERIFY_SUSPECT2().setTimeout(repair / 2),
         new NAKACK2()
             .useMcastXmit(false)
-            .setXmitInterval(repair / 2)
+            .setXmitInterval(repair)
             .setXmitTableNumRows(TABLE_ROWS)
             .setXmitTableMsgsPerRow(MESSAGES_PER_ROW),
         new UNICAST3()
-            .setXmitInterval(repair / 2)
+            .setXmitInterval(repair)
             .setXmitTableNumRows(TABLE_ROWS)
             .setXmitTableMsgsPerRow(MESSAGES_PER_ROW),
         new STABLE(),
