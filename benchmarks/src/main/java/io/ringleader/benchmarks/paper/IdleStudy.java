@@ -14,6 +14,9 @@ final class IdleStudy implements Study {
   private static final List<Guarantee.Kind> GUARANTEES =
       List.of(Guarantee.Kind.AVAILABLE, Guarantee.Kind.FENCED);
 
+  /** The voters' share does not depend on the size, and large idle rings are slow to simulate. */
+  private static final int LARGEST_WITH_VOTERS = 250;
+
   private record Row(Guarantee.Kind guarantee, int n, int timeouts, Load load) {
     String perTimeout(long messages, int members) {
       return String.format(Locale.ROOT, "%.1f", (double) messages / members / timeouts);
@@ -31,7 +34,8 @@ final class IdleStudy implements Study {
   public void measure(int n) {
     // Distant members check on the leader more rarely in a larger ring, so it is watched longer.
     int timeouts = 40 + n / 16;
-    for (Guarantee.Kind kind : GUARANTEES) {
+    for (Guarantee.Kind kind :
+        n <= LARGEST_WITH_VOTERS ? GUARANTEES : List.of(Guarantee.Kind.AVAILABLE)) {
       Load load = new Load(n);
       new Experiment(n)
           .guarantee(Ringleader.guarantee(kind))

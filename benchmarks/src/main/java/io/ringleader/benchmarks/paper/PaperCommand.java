@@ -1,10 +1,8 @@
 package io.ringleader.benchmarks.paper;
 
 import com.google.common.base.Splitter;
-import com.google.common.base.Stopwatch;
 import com.google.common.primitives.Ints;
 import java.io.IOException;
-import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -45,38 +43,27 @@ public final class PaperCommand implements Callable<Integer> {
   private Path out;
 
   @Override
-  public Integer call() {
+  public Integer call() throws IOException, InterruptedException {
     List<Integer> clusterSizes = parseSizes();
-    Ringleader.silenceLogs();
-    List<Study> studies =
-        List.of(new ElectionStudy(), new GossipStudy(), new IdleStudy(), new WorkStudy());
+    createOut();
+    int exitCode = Evaluation.fork(out, clusterSizes);
+    if (exitCode == ExitCode.OK) {
+      spec.commandLine()
+          .getOut()
+          .println("Wrote paper.csv, the other tables and the charts to " + out);
+    }
+    return exitCode;
+  }
+
+  private void createOut() {
     try {
       Files.createDirectories(out);
-      for (int i = 0; i < studies.size(); i++) {
-        run(studies.get(i), (i + 1) + "/" + studies.size(), clusterSizes);
-      }
     } catch (IOException e) {
       throw new ParameterException(
           spec.commandLine(),
           "--out: cannot write to %s (%s). Name a writable directory.".formatted(out, e),
           e);
     }
-    spec.commandLine()
-        .getOut()
-        .println("Wrote paper.csv, the other tables and the charts to " + out);
-    return ExitCode.OK;
-  }
-
-  private void run(Study study, String step, List<Integer> clusterSizes) throws IOException {
-    PrintWriter progress = spec.commandLine().getErr();
-    Stopwatch stopwatch = Stopwatch.createStarted();
-    progress.printf("[%s] %s, n =", step, study.title());
-    for (int n : clusterSizes) {
-      progress.append(" " + n).flush();
-      study.measure(n);
-    }
-    study.write(out);
-    progress.println(" (" + stopwatch + ")");
   }
 
   private List<Integer> parseSizes() {

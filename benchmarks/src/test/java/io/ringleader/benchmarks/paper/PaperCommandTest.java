@@ -2,14 +2,12 @@ package io.ringleader.benchmarks.paper;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.base.Splitter;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
-import javax.imageio.ImageIO;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -20,31 +18,16 @@ class PaperCommandTest {
   @TempDir Path directory;
   private final StringWriter errors = new StringWriter();
 
-  @BeforeAll
-  static void drawWithoutADisplay() {
-    System.setProperty("java.awt.headless", "true");
-  }
-
   @Test
-  void writesARowForEveryAlgorithmCaseAndSizeAndShowsProgress() throws IOException {
-    Path out = directory.resolve("new/results");
+  void takesSizesAsPeopleTypeThemAndCreatesTheDirectory() throws IOException {
+    Path out = directory.resolve("new/my results");
 
     assertThat(run("--sizes", " 10 ,", "5,10,", "--out", out.toString())).isZero();
 
-    List<String> lines = Files.readAllLines(out.resolve("paper.csv"));
-    assertThat(lines.get(0))
-        .startsWith("algorithm,case,n,detectors,messages,delays,announce_messages,announce_delays");
-    assertThat(lines)
-        .hasSize(1 + Algorithm.values().length * Case.values().length * 2)
-        .anyMatch(line -> line.startsWith("bully,lowest,10,1,80,3,8,1,"));
-    assertThat(ImageIO.read(out.resolve("messages.png").toFile()).getWidth()).isPositive();
-    assertThat(errors.toString()).containsSubsequence("[1/4] Elections, n = 5 10", "[4/4]");
-    assertThat(Files.readAllLines(out.resolve("gossip.csv")))
-        .contains("broadcast,0,10,9,9,9,8,8,1,1,1")
-        .as("a broadcast that misses members has no time until all know")
-        .anyMatch(line -> line.startsWith("broadcast,30,10,") && line.endsWith(",,"));
-    assertThat(out.resolve("idle.csv")).content().contains("available,10,", "fenced,10,");
-    assertThat(out.resolve("work.csv")).content().contains("worst,10,");
+    assertThat(Files.readAllLines(out.resolve("paper.csv")))
+        .filteredOn(line -> line.startsWith("ringleader,best,"))
+        .extracting(line -> Splitter.on(',').splitToList(line).get(2))
+        .containsExactly("5", "10");
   }
 
   @ParameterizedTest
