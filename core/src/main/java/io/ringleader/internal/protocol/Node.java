@@ -208,6 +208,7 @@ public final class Node {
       agenda.markAllDue();
     }
     advanceElections();
+    agenda.publish();
     for (Peer arrival : membership.takeArrivals()) {
       tellAll(arrival, true);
     }
@@ -215,7 +216,6 @@ public final class Node {
       nextExchangeAt = context.timing.nextBeatAfter(context.now) + context.timing.intervals(7);
       keepHouse();
     }
-    agenda.publish();
     // Again, because elections have begun to wait for answers.
     deadline = Math.min(deadline, membership.advance());
     deadline = Math.min(deadline, Math.min(reserve.advance(), agenda.nextAlarm()));

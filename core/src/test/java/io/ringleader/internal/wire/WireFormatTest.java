@@ -80,7 +80,8 @@ class WireFormatTest {
   @Test
   void aFieldAddedByALaterReleaseIsIgnored() throws Exception {
     byte[] ping = FrameWriter.write(new Frame(1, 2, List.of(new Ping(4)))).get(0);
-    ping[21] += 3;
+    int lowByteOfLength = 21;
+    ping[lowByteOfLength] = Long.BYTES + 3;
 
     assertThat(read(Bytes.concat(ping, new byte[] {1, 2, 3})).messages())
         .containsExactly(new Ping(4));
