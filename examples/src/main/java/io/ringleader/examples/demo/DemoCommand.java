@@ -1,0 +1,169 @@
+package io.ringleader.examples.demo;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static io.ringleader.examples.cli.Story.heading;
+import static io.ringleader.examples.cli.Story.tell;
+
+import io.ringleader.Guarantee;
+import io.ringleader.examples.local.ChildMember;
+import io.ringleader.examples.local.Event;
+import io.ringleader.examples.local.Launcher;
+import io.ringleader.examples.local.LocalCluster;
+import io.ringleader.examples.local.MemberProcess;
+import io.ringleader.examples.local.Reign;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** Starts five JVMs, ends one leader after another, and times each failover. */
+@Command(
+    name = "demo",
+    sortOptions = false,
+    abbreviateSynopsis = true,
+    description = "Starts five JVMs, then kills, freezes and stops their leaders in turn.")
+public final class DemoCommand implements Callable<Integer> {
+  private static final int MEMBERS = 5;
+  private static final String ROW = "%-10s %-18s %12s %12s";
+
+  @Option(
+      names = "--guarantee",
+      paramLabel = "KIND",
+      description = "available (the default), fenced or exclusive.")
+  private Guarantee.Kind guarantee = Guarantee.Kind.AVAILABLE;
+
+  @Option(
+      names = "--failure-timeout",
+      paramLabel = "TIME",
+      description = "How long a silent leader lasts. Default: 2s, as in the library.")
+  private Duration failureTimeout = Duration.ofSeconds(2);
+
+  @Option(
+      names = "--rounds",
+      paramLabel = "N",
+      description = "How often to go through the three faults. Default: 1.")
+  private int rounds = 1;
+
+  @Option(
+      names = "--pause",
+      paramLabel = "TIME",
+      description = "Time to read before each fault. Default: 2s.")
+  private Duration pause = Duration.ofSeconds(2);
+
+  private final List<String> summary = new ArrayList<>();
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    checkArgument(rounds >= 1, "--rounds is %s; ask for at least 1", rounds);
+    checkBetween("--failure-timeout", failureTimeout, Duration.ofMillis(100));
+    checkBetween("--pause", pause, Duration.ZERO);
+    Launcher launcher =
+        new Launcher(ChildMember.class, MEMBERS, guarantee, failureTimeout, Map.of());
+    try (LocalCluster cluster = new LocalCluster(launcher)) {
+      elect(cluster);
+      for (int round = 0; round < rounds; round++) {
+        for (Fault fault : Fault.values()) {
+          Thread.sleep(pause.toMillis());
+          failOver(cluster, fault);
+        }
+      }
+    }
+    heading("Failover under " + guaranteeName() + ", timed from the signal");
+    tell(String.format(ROW, "fault", "leader", "elected", "all know"));
+    summary.forEach(row -> tell(row));
+    heading("All five JVMs have ended. To steer members yourself, run this in a few terminals:");
+    tell("java -jar examples/target/ringleader-examples.jar member");
+    return 0;
+  }
+
+  private void elect(LocalCluster cluster) throws IOException, InterruptedException {
+    heading("Ringleader: five members elect a leader, each in a JVM of its own");
+    tell("Guarantee: " + guaranteeName() + ". " + promise());
+    tell("Failure timeout: " + failureTimeout.toMillis() + " ms. Ctrl-C stops everything.");
+    tell("Starting " + String.join(", ", cluster.names()) + " on 127.0.0.1 ...");
+    String leader = cluster.startAll().leader().name();
+    tell(RingPicture.draw(cluster.awaitRing(), leader));
+    tell("They form a ring in order of rank, and the highest, " + leader + ", leads.");
+  }
+
+  private void failOver(LocalCluster cluster, Fault fault)
+      throws IOException, InterruptedException {
+    if (fault == Fault.FREEZE && !MemberProcess.canFreeze()) {
+      heading(fault.title + ": left out, since this system has no " + fault.signal);
+      return;
+    }
+    Reign old = cluster.awaitLeaderAfter(0);
+    MemberProcess victim = old.leader();
+    heading(fault.title + ": " + fault.signal + " to the leader, " + victim.name());
+    tell(fault.explain(guarantee));
+
+    long struckNanos = fault.strike(victim);
+    Reign next = cluster.awaitLeaderAfter(old.term());
+
+    String successor = next.leader().name();
+    String elected = millis(next.electedNanos() - struckNanos);
+    String known = millis(next.knownNanos() - struckNanos);
+    tell(
+        "@|bold,green "
+            + successor
+            + " leads after "
+            + elected
+            + "|@; all know after "
+            + known
+            + ".");
+    summary.add(
+        String.format(ROW, fault.title, victim.name() + " -> " + successor, elected, known));
+    tell(RingPicture.draw(cluster.awaitRing(), successor));
+    bringBack(cluster, fault, old);
+  }
+
+  private static void bringBack(LocalCluster cluster, Fault fault, Reign old)
+      throws IOException, InterruptedException {
+    MemberProcess victim = old.leader();
+    if (fault == Fault.FREEZE) {
+      victim.thaw();
+      Event revoked =
+          cluster.await("the old term to end", () -> victim.first(Event.REVOKED, old.term()));
+      tell("SIGCONT wakes " + victim.name() + ", whose term is over (" + revoked.text() + ").");
+    } else {
+      tell("Restarting " + victim.name() + " ...");
+      cluster.restart(victim);
+    }
+    cluster.awaitRing();
+    String leader = cluster.awaitLeaderAfter(old.term()).leader().name();
+    tell(
+        leader.equals(victim.name())
+            ? "It is back in the ring, and has won a new term."
+            : "It is back in the ring and follows " + leader + ": joining deposes nobody.");
+  }
+
+  private String promise() {
+    return switch (guarantee) {
+      case AVAILABLE -> "Every connected group has a leader.";
+      case FENCED -> "A leader needs three of the five votes; its term is a fencing token.";
+      case EXCLUSIVE -> "A leader needs three of the five votes; two never lead at once.";
+    };
+  }
+
+  private String guaranteeName() {
+    return guarantee.name().toLowerCase(Locale.ROOT);
+  }
+
+  private static String millis(long nanos) {
+    return String.format(Locale.ROOT, "%.1f ms", nanos / 1e6);
+  }
+
+  private static void checkBetween(String option, Duration value, Duration least) {
+    checkArgument(
+        value.compareTo(least) >= 0 && value.compareTo(Duration.ofMinutes(1)) <= 0,
+        "%s is %s; set it between %sms and 1m",
+        option,
+        value,
+        least.toMillis());
+  }
+}

@@ -1,0 +1,76 @@
+package io.ringleader.examples;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.ringleader.examples.local.FreePorts;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+
+@DisabledOnOs(OS.WINDOWS)
+class MemberIT {
+  private final String cluster = UUID.randomUUID().toString();
+  private final List<String> addresses = FreePorts.addresses(2);
+
+  @TempDir Path directory;
+
+  @Test
+  void obeysCommandsSurvivesClosedInputAndHandsOverOnSigterm() throws IOException {
+    try (JarRun a = member(0, "--name", "a");
+        JarRun b = member(1, "--name", "b", "--observer")) {
+      a.awaitOutput("elected for term", "job: run 1");
+      b.awaitOutput("leader: a (term");
+
+      b.type("resign");
+      b.type("");
+      b.type("abdicate \u001b[2J");
+      b.awaitOutput("error: only the leader", "error: 'abdicate ?[2J' is not a command");
+      a.type("transfer");
+      a.type("transfer nobody");
+      a.awaitOutput("error: name the member", "error: ", "nobody");
+
+      b.type("  Campaign ");
+      b.awaitOutput("campaigning");
+      a.type(" TRANSFER \t B ");
+      a.awaitOutput("is over: TRANSFERRED", "transferred to B");
+      a.awaitOutput("job: stopped");
+      b.awaitOutput("elected for term", "job: run 1");
+
+      b.type("Resign");
+      b.awaitOutput("is over: RESIGNED");
+      a.awaitOutput("TRANSFERRED", "elected for term");
+
+      a.type("withdraw");
+      a.awaitOutput("is over: WITHDRAWN", "withdrawn");
+      b.awaitOutput("RESIGNED", "elected for term");
+
+      b.closeInput();
+      a.type("campaign");
+      a.type("status");
+      a.awaitOutput("campaigning", cluster, "scheduler");
+      assertThat(b.handle().isAlive()).isTrue();
+      assertThat(b.output()).doesNotContain("CLOSED");
+
+      b.handle().destroy();
+      b.awaitOutput("is over: CLOSED");
+      a.awaitOutput("WITHDRAWN", "elected for term");
+
+      a.type("QUIT");
+      assertThat(a.awaitExit()).isZero();
+      assertThat(a.output() + b.output()).doesNotContain("\tat ", "ERROR");
+    }
+  }
+
+  private JarRun member(int index, String... options) throws IOException {
+    List<String> args = new ArrayList<>(List.of("member", "--cluster", cluster));
+    args.addAll(List.of("--bind", addresses.get(index), "--seeds", String.join(", ", addresses)));
+    args.addAll(List.of(options));
+    return new JarRun(directory, args.toArray(String[]::new));
+  }
+}
