@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.apache.commons.csv.CSVFormat;
@@ -94,8 +95,7 @@ public final class ElectionsCommand implements Callable<Integer> {
     checkRange("--timeout, in milliseconds,", failureTimeout.toMillis(), 100, 20_000);
     try {
       Tools.require("iproute2", "ss", "--version");
-      measureAll();
-      return ExitCode.OK;
+      return measureAll() ? ExitCode.OK : ExitCode.SOFTWARE;
     } catch (IOException | IllegalArgumentException | IllegalStateException e) {
       if (!ChildJvm.shuttingDown()) {
         spec.commandLine().getErr().println(e.getMessage());
@@ -111,26 +111,30 @@ public final class ElectionsCommand implements Callable<Integer> {
     }
   }
 
-  private void measureAll() throws IOException, InterruptedException {
+  /** Returns whether every cluster could be measured. */
+  private boolean measureAll() throws IOException, InterruptedException {
     // At INFO the benchmark would time a log line per election and member.
     List<String> flags = new ArrayList<>(List.of("-Dorg.slf4j.simpleLogger.defaultLogLevel=warn"));
     flags.addAll(jvmFlags);
     JavaCommand java = new JavaCommand(flags);
     List<Result> all = new ArrayList<>();
+    boolean complete = true;
     for (Guarantee.Kind guarantee : guarantees.stream().distinct().toList()) {
       List<Result> results = new ArrayList<>();
       for (int size : sizes.stream().distinct().sorted().toList()) {
-        Result result = measure(java, new Setup(guarantee, size, failureTimeout));
-        results.add(result);
-        all.add(result);
+        Optional<Result> result = measure(java, new Setup(guarantee, size, failureTimeout));
+        complete &= result.isPresent();
+        result.ifPresent(results::add);
+        result.ifPresent(all::add);
         writeCsv(all);
       }
       print(guarantee, results);
     }
     spec.commandLine().getOut().println("Wrote " + out.resolve("elections.csv"));
+    return complete;
   }
 
-  private Result measure(JavaCommand java, Setup setup) throws IOException, InterruptedException {
+  private Optional<Result> measure(JavaCommand java, Setup setup) throws IOException, InterruptedException {
     String label = name(setup.guarantee()) + "-" + setup.elections();
     Path directory;
     try {
@@ -141,9 +145,12 @@ public final class ElectionsCommand implements Callable<Integer> {
     }
     spec.commandLine().getErr().println("Measuring " + label);
     try (Fleet fleet = new Fleet(java, setup, directory)) {
-      return new Measurement(fleet, setup).take(idle, kills);
+      return Optional.of(new Measurement(fleet, setup).take(idle, kills));
     } catch (IOException e) {
-      throw new IOException("%s; see the logs in %s".formatted(e.getMessage(), directory), e);
+      if (!ChildJvm.shuttingDown()) {
+        spec.commandLine().getErr().printf("%s; see the logs in %s%n", e.getMessage(), directory);
+      }
+      return Optional.empty();
     }
   }
 
