@@ -26,11 +26,12 @@ import picocli.CommandLine.Spec;
         "Puts five members in network namespaces through partitions, resets, loss, kills and"
             + " freezes, checks their guarantee and draws who led when. Needs root, iproute2 and"
             + " nftables.",
+    exitCodeOnExecutionException = ChaosCommand.FAILED,
     exitCodeListHeading = "Exit codes:%n",
     exitCodeList = {"0:Every promise held.", "1:A promise was broken.", "2:The run failed."})
 public final class ChaosCommand implements Callable<Integer> {
   private static final int VIOLATED = 1;
-  private static final int FAILED = 2;
+  static final int FAILED = 2;
   private static final Duration SHORTEST_TIMEOUT = Duration.ofMillis(100);
   private static final Duration LONGEST_TIMEOUT = Duration.ofMinutes(1);
 
@@ -39,6 +40,7 @@ public final class ChaosCommand implements Callable<Integer> {
   @Option(
       names = "--guarantee",
       paramLabel = "NAME",
+      converter = ToGuarantee.class,
       description = "available, fenced or exclusive. Default: exclusive.")
   private Guarantee.Kind guarantee = Guarantee.Kind.EXCLUSIVE;
 
@@ -76,7 +78,7 @@ public final class ChaosCommand implements Callable<Integer> {
     try {
       Namespaces.checkMachine();
       return run(newDirectory());
-    } catch (IOException | RuntimeException e) {
+    } catch (IOException | IllegalArgumentException | IllegalStateException e) {
       if (!ChildJvm.shuttingDown()) {
         spec.commandLine().getErr().println(e.getMessage());
       }

@@ -1,6 +1,7 @@
 package io.ringleader.benchmarks.elections;
 
 import io.ringleader.Guarantee;
+import io.ringleader.benchmarks.chaos.ToGuarantee;
 import io.ringleader.benchmarks.chaos.Tools;
 import io.ringleader.benchmarks.elections.Fleet.Setup;
 import io.ringleader.benchmarks.failover.Converters;
@@ -42,6 +43,7 @@ public final class ElectionsCommand implements Callable<Integer> {
   @Option(
       names = "--guarantees",
       paramLabel = "NAME",
+      converter = ToGuarantee.class,
       split = COMMA,
       splitSynopsisLabel = ",",
       description = "Of available, fenced and exclusive. Default: available,exclusive.")
@@ -50,6 +52,7 @@ public final class ElectionsCommand implements Callable<Integer> {
 
   @Option(
       names = "--elections",
+      converter = Converters.ToCount.class,
       paramLabel = "N",
       split = COMMA,
       splitSynopsisLabel = ",",
@@ -58,6 +61,7 @@ public final class ElectionsCommand implements Callable<Integer> {
 
   @Option(
       names = "--kills",
+      converter = Converters.ToCount.class,
       paramLabel = "N",
       description = "How often a member of each cluster is killed and restarted. Default: 3.")
   private int kills = 3;
@@ -134,7 +138,8 @@ public final class ElectionsCommand implements Callable<Integer> {
     return complete;
   }
 
-  private Optional<Result> measure(JavaCommand java, Setup setup) throws IOException, InterruptedException {
+  private Optional<Result> measure(JavaCommand java, Setup setup)
+      throws IOException, InterruptedException {
     String label = name(setup.guarantee()) + "-" + setup.elections();
     Path directory;
     try {

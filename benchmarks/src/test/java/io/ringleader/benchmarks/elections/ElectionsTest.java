@@ -69,7 +69,8 @@ class ElectionsTest {
   void tooManyElectionsAreRefused() {
     StringWriter errors = new StringWriter();
     CommandLine command = new CommandLine(new ElectionsCommand()).setErr(new PrintWriter(errors));
-    assertThat(command.execute("--elections", "1, 50001,")).isEqualTo(CommandLine.ExitCode.USAGE);
+    assertThat(command.execute("--guarantees", " Fenced, ", "--elections", "1, 50001,"))
+        .isEqualTo(CommandLine.ExitCode.USAGE);
     assertThat(errors.toString()).startsWith("--elections is 50001; choose 1 to 50000");
   }
 
