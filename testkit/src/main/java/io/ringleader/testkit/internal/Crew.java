@@ -79,7 +79,14 @@ final class Crew {
   void reportSurvivors() {
     stir();
     settle();
+    long deadline = System.nanoTime() + patience.toNanos();
     for (Worker worker : workers) {
+      // A loop that sleeps through interrupts will still see that its term is over.
+      while (worker.getState() != Thread.State.WAITING
+          && worker.isAlive()
+          && System.nanoTime() - deadline < 0) {
+        LockSupport.parkNanos(POLL_NANOS);
+      }
       if (worker.isAlive() && !spinning.contains(worker)) {
         report(worker, "ignores interrupts and outlives the simulation; release what it waits for");
       }

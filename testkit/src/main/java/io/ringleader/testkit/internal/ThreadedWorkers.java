@@ -93,13 +93,11 @@ public final class ThreadedWorkers implements Workers {
 
   /** Waits in virtual time: a worker parks, and any other thread moves time itself. */
   public void await(CompletableFuture<?> future, long timeoutNanos) throws InterruptedException {
-    if (Thread.interrupted()) {
-      throw new InterruptedException();
-    }
     if (Thread.currentThread() instanceof Worker worker) {
       park(worker, future, timeoutNanos);
-    } else {
-      runUntil(future::isDone, timeoutNanos);
+    } else if (!runUntil(future::isDone, timeoutNanos) && Thread.interrupted()) {
+      // Not sooner: join() ignores interrupts, and nobody else would move time for it.
+      throw new InterruptedException();
     }
   }
 

@@ -54,11 +54,11 @@ final class Worker extends Thread {
   boolean isAtRest() {
     State state = getState();
     if (state == State.TERMINATED || state == State.RUNNABLE) {
-      return state == State.TERMINATED;
+      return !isAlive();
     }
     boolean interrupted = isInterrupted();
     ThreadInfo info = snapshot();
-    if (info == null || waits(info) <= waitsWhenWoken) {
+    if (info == null || waits(info) <= waitsWhenWoken || isAboutToGetLock(info)) {
       return false;
     }
     return info.getThreadState() == State.BLOCKED
@@ -76,6 +76,17 @@ final class Worker extends Thread {
   @SuppressWarnings("deprecation") // Java 17 has no threadId().
   private @Nullable ThreadInfo snapshot() {
     return THREADS.getThreadInfo(getId(), 1);
+  }
+
+  /** A lock that a busy thread holds, such as a log appender's, is no reason to move time on. */
+  @SuppressWarnings("deprecation") // Java 17 has no threadId().
+  private static boolean isAboutToGetLock(ThreadInfo info) {
+    long owner = info.getLockOwnerId();
+    if (owner == -1 || owner == currentThread().getId()) {
+      return false;
+    }
+    ThreadInfo holder = THREADS.getThreadInfo(owner);
+    return holder != null && holder.getThreadState() == State.RUNNABLE;
   }
 
   /** A sleeper keeps its state while it constructs its InterruptedException, so check the frame. */
