@@ -18,10 +18,5 @@
       <groupId>io.ringleader</groupId>
       <artifactId>ringleader-core</artifactId>
     </dependency>
-    <dependency>
-      <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-simple</artifactId>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 </project>

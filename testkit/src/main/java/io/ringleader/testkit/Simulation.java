@@ -180,6 +180,10 @@ public final class Simulation implements AutoCloseable {
             });
   }
 
+  Deployment deployment() {
+    return deployment;
+  }
+
   private Machine machine(Cluster member) {
     return deployment.own(member).process().machine();
   }

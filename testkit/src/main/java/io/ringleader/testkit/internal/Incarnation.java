@@ -145,7 +145,10 @@ public final class Incarnation implements Host {
 
   @Override
   public void send(Object address, byte[] frame) {
-    simulator.network().send(this, (Incarnation) address, frame);
+    // A tap can kill the process between two sends of one step.
+    if (running) {
+      simulator.network().send(this, (Incarnation) address, frame);
+    }
   }
 
   @Override
