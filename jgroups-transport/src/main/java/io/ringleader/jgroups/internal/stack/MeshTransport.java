@@ -79,7 +79,8 @@ final class MeshTransport extends TP {
     }
     if ((toSelf || destination == null)
         && !message.isFlagSet(Message.TransientFlag.DONT_LOOPBACK)) {
-      msg_processing_policy.loopback(message, message.isFlagSet(Message.Flag.OOB));
+      msg_processing_policy.loopback(
+          withClusterName(message.copy(true, true)), message.isFlagSet(Message.Flag.OOB));
     }
     return null;
   }
@@ -129,10 +130,15 @@ final class MeshTransport extends TP {
 
   private void dispatch(Message message) {
     if (message.getHeaders().values().stream().allMatch(MeshTransport::neverBlocks)) {
-      passMessageUp(message, false, message.getDest() == null, false);
+      up_prot.up(message);
     } else {
-      msg_processing_policy.process(message, message.isFlagSet(Message.Flag.OOB));
+      msg_processing_policy.process(withClusterName(message), message.isFlagSet(Message.Flag.OOB));
     }
+  }
+
+  /** The greeting has checked the name, but the pools of earlier JGroups releases look for it. */
+  private Message withClusterName(Message message) {
+    return message.putHeader(id, header);
   }
 
   /** These come from all members at once, and would take a pool thread each. */
