@@ -37,6 +37,13 @@
       <scope>provided</scope>
     </dependency>
     <dependency>
+      <!-- The compiler wants the Jackson annotations on Boot's Health. -->
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-jackson</artifactId>
+      <version>${spring-boot.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-test</artifactId>
       <version>${spring-boot.version}</version>
@@ -128,6 +135,8 @@
                 <exclude>tools.jackson.core:*</exclude>
                 <exclude>jakarta.annotation:*</exclude>
                 <exclude>commons-logging:*</exclude>
+                <exclude>org.slf4j:*</exclude>
+                <exclude>org.yaml:*</exclude>
               </classpathDependencyExcludes>
               <additionalClasspathDependencies>
                 <dependency>

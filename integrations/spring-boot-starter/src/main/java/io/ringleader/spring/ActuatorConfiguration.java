@@ -1,0 +1,74 @@
+package io.ringleader.spring;
+
+import io.micrometer.core.instrument.binder.MeterBinder;
+import io.ringleader.Cluster;
+import io.ringleader.micrometer.ClusterMetrics;
+import io.ringleader.micrometer.ElectionMetrics;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.boot.health.contributor.Health;
+import org.springframework.boot.health.contributor.HealthIndicator;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Conditional;
+import org.springframework.context.annotation.Configuration;
+
+/** Health, the endpoint and meters, each only if the application has the library for it. */
+@Conditional(Switch.Ringleader.class)
+@Configuration(proxyBeanMethods = false)
+final class ActuatorConfiguration {
+  private static final String HEALTH_BEAN = "ringleaderHealthIndicator";
+
+  @Configuration(proxyBeanMethods = false)
+  @ConditionalOnClass(HealthIndicator.class)
+  @Conditional(Switch.Health.class)
+  static final class Boot4Health {
+    @Bean(HEALTH_BEAN)
+    @ConditionalOnMissingBean(name = HEALTH_BEAN)
+    HealthIndicator healthIndicator(Cluster cluster) {
+      return () -> {
+        HealthReport report = HealthReport.of(cluster.status());
+        return Health.status(report.status()).withDetails(report.details()).build();
+      };
+    }
+  }
+
+  @Configuration(proxyBeanMethods = false)
+  @ConditionalOnClass(name = Boot3HealthIndicator.INDICATOR)
+  @Conditional(Switch.Health.class)
+  static final class Boot3Health {
+    @Bean(HEALTH_BEAN)
+    @ConditionalOnMissingBean(name = HEALTH_BEAN)
+    Boot3HealthIndicator healthIndicator(ObjectProvider<Cluster> cluster) {
+      return new Boot3HealthIndicator(cluster);
+    }
+  }
+
+  @Configuration(proxyBeanMethods = false)
+  @ConditionalOnClass(ConditionalOnAvailableEndpoint.class)
+  static final class StatusEndpoint {
+    @Bean
+    @ConditionalOnAvailableEndpoint
+    RingleaderEndpoint ringleaderEndpoint(Cluster cluster) {
+      return new RingleaderEndpoint(cluster);
+    }
+  }
+
+  @Configuration(proxyBeanMethods = false)
+  @ConditionalOnClass(MeterBinder.class)
+  static final class Meters {
+    @Bean
+    MeterBinder ringleaderMetrics(Cluster cluster, Elections elections) {
+      return registry -> {
+        new ClusterMetrics(cluster).bindTo(registry);
+        elections.observe(
+            election -> {
+              ElectionMetrics metrics = new ElectionMetrics(cluster, election.name());
+              metrics.bindTo(registry);
+              elections.keep(metrics::close);
+            });
+      };
+    }
+  }
+}

@@ -1,0 +1,35 @@
+package io.ringleader.spring;
+
+import com.google.common.base.CaseFormat;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Rewords the builder's errors, which name its methods, so that they name the properties. */
+final class PropertyNames {
+  private static final Pattern QUOTED_OR_SETTING =
+      Pattern.compile(
+          "'[^']*'"
+              + "|(?<=^|\\s)(clusterName|memberName|failureTimeout|drainTimeout|stateDirectory"
+              + "|dnsDiscovery|jdbcDiscovery|allowPlaintext|tls)\\b"
+              // Ordinary words name a setting only as the subject, or as what to set.
+              + "|(?<=^|\\bset )(voters|failback|attribute|bind|advertise|seeds|discovery|channel)\\b");
+
+  private PropertyNames() {}
+
+  static String reword(String message) {
+    return QUOTED_OR_SETTING
+        .matcher(message)
+        .replaceAll(match -> Matcher.quoteReplacement(property(match.group())));
+  }
+
+  private static String property(String word) {
+    return switch (word) {
+      case "tls" -> "ringleader.ssl.bundle";
+      case "attribute" -> "ringleader.attributes";
+      default ->
+          word.startsWith("'")
+              ? word
+              : "ringleader." + CaseFormat.LOWER_CAMEL.to(CaseFormat.LOWER_HYPHEN, word);
+    };
+  }
+}

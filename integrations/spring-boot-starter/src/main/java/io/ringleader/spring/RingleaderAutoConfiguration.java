@@ -1,0 +1,62 @@
+package io.ringleader.spring;
+
+import io.ringleader.Cluster;
+import io.ringleader.Election;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.context.ApplicationContext;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Conditional;
+import org.springframework.context.annotation.Import;
+import org.springframework.core.env.Environment;
+
+/**
+ * Joins a cluster as the {@code ringleader.*} properties say, and offers the beans {@link Cluster}
+ * and {@link Election}. An application or test that has its own {@code Cluster} bean needs no
+ * properties, and keeps all the rest.
+ */
+@AutoConfiguration
+@EnableConfigurationProperties(RingleaderProperties.class)
+@Import({
+  LeaderOnlyRegistrar.class,
+  RingleaderAutoConfiguration.Enabled.class,
+  ActuatorConfiguration.class
+})
+public final class RingleaderAutoConfiguration {
+  RingleaderAutoConfiguration() {}
+
+  @Conditional(Switch.Ringleader.class)
+  static final class Enabled {
+    @Bean(ClusterFactory.BEAN_NAME)
+    @ConditionalOnMissingBean
+    Cluster ringleaderCluster(
+        RingleaderProperties properties,
+        Environment environment,
+        ConfigurableListableBeanFactory beans) {
+      return new ClusterFactory(properties, environment, beans).start();
+    }
+
+    @Bean
+    Elections ringleaderElections(
+        Cluster cluster, RingleaderProperties properties, Environment environment) {
+      return new Elections(cluster, properties, environment);
+    }
+
+    @Bean
+    @ConditionalOnMissingBean
+    Election ringleaderElection(Elections elections) {
+      return elections.byDefault();
+    }
+
+    @Bean
+    Candidacy ringleaderCandidacy(
+        ApplicationContext context,
+        Cluster cluster,
+        Elections elections,
+        RingleaderProperties properties) {
+      return new Candidacy(context, cluster, elections, properties.campaign());
+    }
+  }
+}

@@ -1,0 +1,85 @@
+package io.ringleader.spring;
+
+import io.ringleader.Cluster;
+import io.ringleader.ClusterStatus;
+import io.ringleader.ElectionStatus;
+import io.ringleader.Leader;
+import io.ringleader.Member;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.actuate.endpoint.OperationResponseBody;
+import org.springframework.boot.actuate.endpoint.annotation.Endpoint;
+import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
+
+/** Shows {@link Cluster#status()}. The records' component names are the keys of the JSON. */
+@Endpoint(id = "ringleader")
+final class RingleaderEndpoint {
+  record StatusView(
+      String cluster,
+      String guarantee,
+      List<String> voters,
+      List<String> reachableVoters,
+      MemberView self,
+      List<MemberView> members,
+      List<ElectionView> elections,
+      List<String> problems,
+      boolean closed,
+      long messagesSent,
+      long framesSent,
+      long messagesSuppressed,
+      long messagesDropped)
+      implements OperationResponseBody {}
+
+  record MemberView(String name, int priority, Map<String, String> attributes) {
+    static MemberView of(Member member) {
+      return new MemberView(member.name(), member.priority(), member.attributes());
+    }
+  }
+
+  record ElectionView(
+      String name,
+      @Nullable String leader,
+      @Nullable Long term,
+      boolean leading,
+      boolean willing,
+      List<String> ring,
+      @Nullable String whyNoLeader) {
+    static ElectionView of(ElectionStatus election) {
+      return new ElectionView(
+          election.name(),
+          election.leader().map(leader -> leader.member().name()).orElse(null),
+          election.leader().map(Leader::term).orElse(null),
+          election.isLeader(),
+          election.isWilling(),
+          election.ring(),
+          election.whyNoLeader().orElse(null));
+    }
+  }
+
+  private final Cluster cluster;
+
+  RingleaderEndpoint(Cluster cluster) {
+    this.cluster = cluster;
+  }
+
+  @ReadOperation
+  StatusView status() {
+    ClusterStatus status = cluster.status();
+    return new StatusView(
+        status.clusterName(),
+        status.guarantee().kind().name().toLowerCase(Locale.ROOT),
+        List.copyOf(status.guarantee().voters()),
+        status.reachableVoters(),
+        MemberView.of(status.self()),
+        status.members().stream().map(MemberView::of).toList(),
+        status.elections().stream().map(ElectionView::of).toList(),
+        status.problems(),
+        status.isClosed(),
+        status.messagesSent(),
+        status.framesSent(),
+        status.messagesSuppressed(),
+        status.messagesDropped());
+  }
+}

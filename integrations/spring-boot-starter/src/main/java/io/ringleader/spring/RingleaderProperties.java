@@ -1,0 +1,77 @@
+package io.ringleader.spring;
+
+import io.ringleader.Guarantee;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+
+/**
+ * The {@code ringleader.*} properties. IDEs show the texts below, as plain text.
+ *
+ * @param enabled Whether to join a cluster. If not, a LeaderOnly method fails start-up.
+ * @param clusterName Name that all members share. Defaults to spring.application.name.
+ * @param guarantee What the cluster promises about its leaders. Required.
+ * @param voters Names of the members that vote. Required under fenced and exclusive.
+ * @param memberName This member's name. Required with voters; otherwise one is generated.
+ * @param priority This member's priority. The highest willing member wins an election.
+ * @param attributes What this member tells the others about itself, such as its URL.
+ * @param failureTimeout How long a silent leader lasts. All other timings derive from it.
+ * @param drainTimeout How long a hand-over waits for running calls, tasks and listeners.
+ * @param failback Quiet period after which a leader hands over to a higher-ranked member. Off by
+ *     default.
+ * @param stateDirectory Directory, for this member alone, where a voter records terms.
+ * @param bind Where this member listens, as host:port. Defaults to 127.0.0.1 and the first free
+ *     port from 7800 to 7809.
+ * @param advertise Where the others reach this member, as host:port, if not where it listens.
+ * @param seeds Where to look for other members, as host:port. Without seeds or discovery, 127.0.0.1
+ *     on the ports 7800 to 7809.
+ * @param dnsDiscovery DNS name, with an optional port, at whose addresses to look for members.
+ * @param jdbcDiscovery Name of the DataSource bean through which members find each other.
+ * @param discovery Name of a JGroups Discovery bean through which members find each other.
+ * @param ssl Mutual TLS between members.
+ * @param allowPlaintext Whether to allow addresses beyond loopback without TLS. Whoever reaches the
+ *     port can then join.
+ * @param channel Name of a connected JChannel bean to share, in place of opening a port.
+ * @param defaultElection Election of the Election bean, and of methods and listeners that name
+ *     none.
+ * @param extraElections Elections to campaign in besides those that annotations name.
+ * @param campaign Whether to campaign once the application is ready. If not, this member only
+ *     observes and votes.
+ */
+@ConfigurationProperties("ringleader")
+record RingleaderProperties(
+    @DefaultValue("true") boolean enabled,
+    @Nullable String clusterName,
+    Guarantee.@Nullable Kind guarantee,
+    @DefaultValue List<String> voters,
+    @Nullable String memberName,
+    @DefaultValue("0") int priority,
+    @DefaultValue Map<String, String> attributes,
+    @DefaultValue("2s") Duration failureTimeout,
+    @DefaultValue("10s") Duration drainTimeout,
+    @Nullable Duration failback,
+    // Not a Path, which Spring would first look for on the class path.
+    @Nullable String stateDirectory,
+    @Nullable String bind,
+    @Nullable String advertise,
+    @DefaultValue List<String> seeds,
+    @Nullable String dnsDiscovery,
+    @Nullable String jdbcDiscovery,
+    @Nullable String discovery,
+    @DefaultValue Ssl ssl,
+    @DefaultValue("false") boolean allowPlaintext,
+    @Nullable String channel,
+    @DefaultValue("default") String defaultElection,
+    @DefaultValue List<String> extraElections,
+    @DefaultValue("true") boolean campaign) {
+
+  /**
+   * The {@code ringleader.ssl.*} properties.
+   *
+   * @param bundle Name of the SSL bundle with this member's key and the authorities it trusts.
+   */
+  record Ssl(@Nullable String bundle) {}
+}

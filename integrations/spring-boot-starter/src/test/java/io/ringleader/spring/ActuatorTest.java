@@ -1,0 +1,107 @@
+package io.ringleader.spring;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.micrometer.core.instrument.binder.MeterBinder;
+import io.ringleader.Cluster;
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.net.http.HttpResponse;
+import java.net.http.HttpResponse.BodyHandlers;
+import org.junit.jupiter.api.Test;
+import org.springframework.boot.builder.SpringApplicationBuilder;
+import org.springframework.boot.test.context.FilteredClassLoader;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.support.GenericApplicationContext;
+
+class ActuatorTest extends SimulatedTest {
+  private final HttpClient client = HttpClient.newHttpClient();
+  private String base;
+
+  @Test
+  void servesHealthStatusAndMeters() throws Exception {
+    SpringApplicationBuilder application =
+        Fixtures.webApplication()
+            .initializers(
+                (GenericApplicationContext context) ->
+                    context.registerBean(Cluster.class, () -> own))
+            .properties(
+                "management.endpoints.web.exposure.include=health,metrics,ringleader",
+                "management.endpoint.health.show-details=always",
+                "management.endpoint.health.group.brief.include=ringleader",
+                "management.endpoint.health.group.brief.show-details=never",
+                "management.endpoint.health.group.brief.show-components=always");
+    try (ConfigurableApplicationContext context = application.run()) {
+      base = Fixtures.url(context) + "/actuator/";
+      assertThat(get("health/ringleader")).contains("\"UP\"", "nobody leads: ");
+      assertThat(get("ringleader")).contains("\"whyNoLeader\":\"").doesNotContain("\"leader\"");
+
+      lead("default");
+      assertThat(get("metrics/ringleader.leading?tag=election:default")).contains("\"value\":1.0");
+
+      follow("default");
+      long term = other.election("default").leadership().orElseThrow().term();
+      assertThat(get("health/ringleader")).contains("\"UP\"", "\"default\":\"led by other\"");
+      assertThat(get("health/brief")).contains("\"ringleader\":{\"status\":\"UP\"}");
+      assertThat(get("metrics/ringleader.members")).contains("\"value\":2.0");
+      assertThat(get("ringleader"))
+          .contains(
+              "\"cluster\":\"orders\"",
+              "\"guarantee\":\"available\"",
+              "\"leader\":\"other\"",
+              "\"term\":" + term,
+              "\"leading\":false",
+              "\"ring\":[\"own\",\"other\"]");
+      assertThat(send("POST", "ringleader").statusCode()).isEqualTo(405);
+
+      own.close();
+      assertThat(send("GET", "health").statusCode()).isEqualTo(503);
+    }
+  }
+
+  @Test
+  void theEndpointIsAbsentUntilExposedAndHealthCanBeTurnedOff() {
+    runner
+        .withPropertyValues("management.health.defaults.enabled=false")
+        .run(
+            context ->
+                assertThat(context)
+                    .doesNotHaveBean(RingleaderEndpoint.class)
+                    .doesNotHaveBean("ringleaderHealthIndicator"));
+  }
+
+  @Test
+  void startsWithoutActuatorOrMicrometer() {
+    runner
+        .withClassLoader(
+            new FilteredClassLoader(
+                "org.springframework.boot.actuate",
+                "org.springframework.boot.health",
+                "io.micrometer.core"))
+        .run(
+            context ->
+                assertThat(context)
+                    .hasSingleBean(Candidacy.class)
+                    .doesNotHaveBean(MeterBinder.class)
+                    .doesNotHaveBean("ringleaderHealthIndicator"));
+  }
+
+  private String get(String path) throws Exception {
+    HttpResponse<String> response = send("GET", path);
+    assertThat(response.statusCode()).as(response.body()).isEqualTo(200);
+    return response.body();
+  }
+
+  private HttpResponse<String> send(String method, String path)
+      throws IOException, InterruptedException {
+    return client.send(
+        HttpRequest.newBuilder(URI.create(base + path))
+            .method(method, BodyPublishers.noBody())
+            .build(),
+        BodyHandlers.ofString(UTF_8));
+  }
+}
