@@ -168,6 +168,19 @@ final class Contest {
     }
   }
 
+  /** Returns whether a message can only put deadlines off, so that no advance need follow it. */
+  boolean isRoutine(Peer from, Scoped message) {
+    if (message instanceof VoteReply reply) {
+      return role instanceof Incumbent && reply.verdict() == Verdict.YES;
+    }
+    Claim leader = role.knownLeader();
+    return message instanceof Heartbeat beat
+        && leader != null
+        && leader.incarnation() == from.incarnation()
+        && leader.term() == beat.term()
+        && role.wordAgeNanos() != Timing.NEVER;
+  }
+
   void onMessage(Peer from, Scoped message) {
     if (message instanceof Heartbeat beat) {
       onHeartbeat(from, beat);

@@ -2,6 +2,8 @@ package io.ringleader.internal.protocol;
 
 import io.ringleader.Guarantee;
 import io.ringleader.internal.Settings;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.SplittableRandom;
 
 /** What all parts of one member share: its settings, the time, and the effects so far. */
@@ -9,6 +11,7 @@ final class Context {
   final Settings settings;
   final Identity identity;
   final Timing timing;
+  final List<String> voters;
   final SplittableRandom random;
   final int ringHops;
   final Outbox outbox;
@@ -28,6 +31,7 @@ final class Context {
     this.settings = settings;
     this.identity = new Identity(incarnation, settings.member());
     this.timing = new Timing(settings.failureTimeout().toNanos());
+    this.voters = new ArrayList<>(settings.guarantee().voters());
     this.random = new SplittableRandom(seed);
     this.ringHops = ringHops;
     this.outbox = new Outbox(incarnation);
@@ -43,7 +47,7 @@ final class Context {
   }
 
   int majority() {
-    return settings.guarantee().voters().size() / 2 + 1;
+    return voters.size() / 2 + 1;
   }
 
   boolean isListening() {

@@ -292,9 +292,11 @@ public final class Node {
 
   private void deliver(Peer from, Scoped message) {
     String election = message.election();
-    if (agenda.get(election) == null
-        && (agenda.size() >= Limits.ELECTIONS || !Names.isClean(election))) {
+    Contest contest = agenda.get(election);
+    if (contest == null && (agenda.size() >= Limits.ELECTIONS || !Names.isClean(election))) {
       messagesDropped++;
+    } else if (contest != null && contest.isRoutine(from, message)) {
+      contest.onMessage(from, message);
     } else {
       touch(election).onMessage(from, message);
     }
