@@ -155,7 +155,12 @@ public final class Incarnation implements Host {
   public void persist(long termCeiling) {
     schedule(
         machine.diskLatencyNanos(),
-        () -> driver().persisted(termCeiling, machine.write(termCeiling)));
+        () -> {
+          // A real member keeps the directory locked until its last write is over.
+          if (running) {
+            driver().persisted(termCeiling, machine.write(termCeiling));
+          }
+        });
   }
 
   @Override

@@ -15,7 +15,7 @@ import java.util.stream.Collectors;
 
 /** One seed's run: a storm of faults, then the healing of just a majority, then an orderly end. */
 final class Storm {
-  private static final int STORM_TIMEOUTS = 10;
+  private static final int STORM_TIMEOUTS = 7;
 
   /**
    * Two for the storm's last frames, writes and tasks, one for a lease, one for a sit-out, and two

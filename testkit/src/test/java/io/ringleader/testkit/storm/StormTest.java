@@ -3,6 +3,7 @@ package io.ringleader.testkit.storm;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Throwables;
+import com.google.common.collect.Iterables;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,6 +20,7 @@ class StormTest {
   private static final long SEEDS =
       Long.getLong("seeds", System.getProperty("seed") == null ? 3000 : 1);
   private static final int SEEDS_PER_REPORT = 50_000;
+  private static final int FAILURES_LISTED = 20;
   private static final int TRACE_LINES_PRINTED = 60;
 
   @Test
@@ -27,17 +29,21 @@ class StormTest {
     Totals totals = new Totals();
     Map<Long, String> failures = new TreeMap<>();
     for (long from = FIRST_SEED;
-        from < FIRST_SEED + SEEDS && failures.isEmpty();
+        from < FIRST_SEED + SEEDS && failures.size() < FAILURES_LISTED;
         from += SEEDS_PER_REPORT) {
       LongStream.range(from, Math.min(from + SEEDS_PER_REPORT, FIRST_SEED + SEEDS))
           .parallel()
           .forEach(seed -> run(seed, totals, failures));
-      System.out.println("StormTest: " + totals);
+      System.out.println(
+          "StormTest: "
+              + totals
+              + ", failing seeds "
+              + Iterables.limit(failures.keySet(), FAILURES_LISTED));
     }
     if (!failures.isEmpty()) {
       System.out.println(failures.size() + " seeds failed");
       failures.entrySet().stream()
-          .limit(20)
+          .limit(FAILURES_LISTED)
           .forEach(failure -> System.out.println("  seed " + failure));
       replay(failures.keySet().iterator().next());
     }

@@ -29,7 +29,7 @@ final class VoteChecker {
 
   private record Seat(Machine voter, String election) {}
 
-  private record Promise(Candidacy to, Incarnation holder, long atLeastUntil) {}
+  private record Promise(Candidacy to, Incarnation holder, long sentAt, long atLeastUntil) {}
 
   private final Plan plan;
   private final Scheduler scheduler;
@@ -85,8 +85,18 @@ final class VoteChecker {
     Candidacy candidacy = new Candidacy(holder.id(), reply.election(), reply.term());
     long length = voter.trueNanos(reply.nanos());
     // The voter began to count between the request's sending and now.
-    Promise promise = new Promise(candidacy, holder, holder.trueTime(reply.stamp()) + length - 10);
-    Promise last = lastPromise.put(new Seat(voter, reply.election()), promise);
+    Promise promise =
+        new Promise(
+            candidacy, holder, scheduler.now(), holder.trueTime(reply.stamp()) + length - 10);
+    Seat seat = new Seat(voter, reply.election());
+    Promise last = lastPromise.get(seat);
+    // One step's frames leave grouped by recipient, and the voter decided them in order of term.
+    if (last != null && last.sentAt() == promise.sentAt() && last.to().term() > reply.term()) {
+      Promise decidedFirst = promise;
+      promise = last;
+      last = decidedFirst;
+    }
+    lastPromise.put(seat, promise);
     if (last != null && last.holder() != holder && binds(last)) {
       throw new Violation(A_VOTER_KEEPS_ITS_PROMISE, voter + " broke " + last + " with " + promise);
     }
