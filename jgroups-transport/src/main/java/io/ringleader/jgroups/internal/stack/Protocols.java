@@ -20,7 +20,7 @@ final class Protocols {
   private static final long LEAST_TIMEOUT_MILLIS = 1000;
 
   /** Only a frozen member makes anyone wait this long. Less would splinter the group under load. */
-  private static final long ANSWER_TIMEOUT_MILLIS = 5000;
+  private static final long JOIN_TIMEOUT_MILLIS = 5000;
 
   private static final int JOIN_RETRY_MILLIS = 300;
   private static final int MAX_JOIN_ATTEMPTS = 20;
@@ -51,9 +51,9 @@ final class Protocols {
         new STABLE(),
         new StoppableGms(closed)
             .printLocalAddress(false)
-            .setJoinTimeout(ANSWER_TIMEOUT_MILLIS)
+            .setJoinTimeout(JOIN_TIMEOUT_MILLIS)
             .setMaxJoinAttempts(MAX_JOIN_ATTEMPTS)
-            .setMergeTimeout(2 * ANSWER_TIMEOUT_MILLIS)
+            .setMergeTimeout(2 * repair)
             .setViewAckCollectionTimeout(repair / 2));
   }
 
