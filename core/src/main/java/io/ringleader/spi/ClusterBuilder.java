@@ -6,6 +6,7 @@ import static com.google.common.base.Preconditions.checkState;
 import io.ringleader.Cluster;
 import io.ringleader.Guarantee;
 import io.ringleader.Member;
+import io.ringleader.internal.BuilderAccess;
 import io.ringleader.internal.Limits;
 import io.ringleader.internal.Names;
 import io.ringleader.internal.Settings;
@@ -27,6 +28,10 @@ import org.jspecify.annotations.Nullable;
  * @param <B> the transport's builder
  */
 public abstract class ClusterBuilder<B extends ClusterBuilder<B>> {
+  static {
+    BuilderAccess.grant((builder, generatedName) -> builder.settings(generatedName));
+  }
+
   private final String clusterName;
   private final Guarantee guarantee;
   private final Map<String, String> attributes = new TreeMap<>();
@@ -120,16 +125,6 @@ public abstract class ClusterBuilder<B extends ClusterBuilder<B>> {
   /** Checks the settings together and starts a member on a transport that has not started yet. */
   protected final Cluster start(Transport<?> transport) {
     return ThreadedHost.start(settings(ClusterBuilder::randomName), transport);
-  }
-
-  /**
-   * Checks the settings together and returns them in a form that only Ringleader's test kit reads.
-   * A transport has no use for this.
-   *
-   * @param generatedName supplies the member's name if none is set
-   */
-  protected final Object checkedSettings(Supplier<String> generatedName) {
-    return settings(generatedName);
   }
 
   private static String randomName() {

@@ -5,7 +5,7 @@ import static com.google.common.base.Preconditions.checkState;
 
 import io.ringleader.Cluster;
 import io.ringleader.Guarantee;
-import io.ringleader.internal.Settings;
+import io.ringleader.internal.BuilderAccess;
 import io.ringleader.spi.ClusterBuilder;
 import io.ringleader.testkit.internal.Deployment;
 import io.ringleader.testkit.internal.Incarnation;
@@ -233,7 +233,7 @@ public final class Simulation implements AutoCloseable {
     public Cluster start() {
       Deployment deployment = simulation.deployment;
       Supplier<String> name = () -> "member-" + (deployment.members().size() + 1);
-      return simulation.call(() -> deployment.start((Settings) checkedSettings(name)));
+      return simulation.call(() -> deployment.start(BuilderAccess.settings(this, name)));
     }
 
     @Override
