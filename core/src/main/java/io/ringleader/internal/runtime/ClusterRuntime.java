@@ -36,9 +36,13 @@ public final class ClusterRuntime implements Cluster {
   private volatile boolean closed;
 
   public ClusterRuntime(Settings settings, Host host, Node node) {
+    this(settings, host, node, new Log(host, settings));
+  }
+
+  ClusterRuntime(Settings settings, Host host, Node node, Log log) {
     this.settings = settings;
     this.host = host;
-    this.log = new Log(host, settings);
+    this.log = log;
     this.driver = new Driver(host, log, node, this::onStopped);
   }
 

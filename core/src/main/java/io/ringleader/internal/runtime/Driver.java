@@ -57,6 +57,7 @@ public final class Driver implements Transport.Events<Object> {
   private final Set<ElectionObserver> holdingTerms = new LinkedHashSet<>();
   private final Runnable onStop;
   private boolean leaving;
+  private boolean hasKnownLeader;
   private volatile boolean stopped;
   private volatile @Nullable Throwable failure;
 
@@ -195,6 +196,11 @@ public final class Driver implements Transport.Events<Object> {
     post(state -> leaving = true);
   }
 
+  /** For the thread that steps: returns whether any election has ever had a leader. */
+  boolean hasKnownLeader() {
+    return hasKnownLeader;
+  }
+
   long messagesSent() {
     return messagesSent.get();
   }
@@ -253,6 +259,7 @@ public final class Driver implements Transport.Events<Object> {
     } else if (effect instanceof Persist persist) {
       host.persist(persist.termCeiling());
     } else if (effect instanceof Elected elected) {
+      hasKnownLeader = true;
       holdingTerms.add(elected.observer());
       elected.observer().elected(elected.leader(), elected.lease());
     } else if (effect instanceof Revoked revoked) {
@@ -261,6 +268,7 @@ public final class Driver implements Transport.Events<Object> {
       holdingTerms.remove(released.observer());
       released.observer().released();
     } else if (effect instanceof LeaderChanged changed) {
+      hasKnownLeader |= changed.leader() != null;
       changed.observer().leaderChanged(changed.leader());
     } else if (effect instanceof TransferFailed failed) {
       failed.observer().transferFailed(failed.why());

@@ -159,9 +159,11 @@ public final class ThreadedHost implements Host {
   private void run() {
     Driver driver = cluster.driver();
     try {
+      WarmUp warmUp = new WarmUp(settings, pool, cluster.log());
       while (!driver.isStopped()) {
         woken = false;
         long next = driver.step();
+        warmUp.startIfDue(nanoTime(), driver.hasKnownLeader());
         long poolWaitNanos = pool.supervise();
         if (!woken && !driver.isStopped()) {
           LockSupport.parkNanos(this, Math.min(poolWaitNanos, next - nanoTime()));

@@ -1,0 +1,58 @@
+package io.ringleader.internal.runtime;
+
+import io.ringleader.Guarantee;
+import io.ringleader.internal.Settings;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+
+/** Starts the {@link Rehearsal} once per JVM and guarantee, when it holds up no first election. */
+final class WarmUp implements Runnable {
+  /** Time for the news of the first leader to spread, and for its callbacks to get going. */
+  private static final long PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
+
+  private static final Set<Guarantee.Kind> REHEARSED = ConcurrentHashMap.newKeySet();
+
+  private final Settings settings;
+  private final CallbackPool pool;
+  private final Log log;
+  private long dueAt;
+  private boolean over;
+
+  WarmUp(Settings settings, CallbackPool pool, Log log) {
+    this.settings = settings;
+    this.pool = pool;
+    this.log = log;
+    // A voter that opens no election is told of no leader.
+    this.dueAt = 2 * settings.failureTimeout().toNanos();
+  }
+
+  /** Called after each step of the protocol, which takes one in every heartbeat interval. */
+  void startIfDue(long now, boolean hasKnownLeader) {
+    if (over) {
+      return;
+    }
+    if (hasKnownLeader) {
+      dueAt = Math.min(dueAt, now + PAUSE_NANOS);
+    }
+    over = now >= dueAt;
+    if (over && REHEARSED.add(settings.guarantee().kind())) {
+      try {
+        pool.newThread("ringleader-warm-up-" + settings.member().name(), this).start();
+      } catch (OutOfMemoryError noThread) {
+        // Only the speed of the first failover depends on it.
+      }
+    }
+  }
+
+  @Override
+  public void run() {
+    try {
+      for (Rehearsal.Exit exit : Rehearsal.Exit.values()) {
+        Rehearsal.play(settings.guarantee().kind(), exit);
+      }
+    } catch (RuntimeException e) {
+      log.error("Warming up failed, so the first failover may be a little slower", e);
+    }
+  }
+}
