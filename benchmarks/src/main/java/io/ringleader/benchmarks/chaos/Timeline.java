@@ -31,7 +31,7 @@ import org.jfree.data.xy.XYIntervalSeriesCollection;
 
 /** Draws who led when: a row for each member, in as many strips as the run needs. */
 final class Timeline {
-  private static final int EPISODES_PER_STRIP = 12;
+  private static final int EPISODES_PER_STRIP = 10;
   private static final int WIDTH = 1400;
   private static final int STRIP_HEIGHT = 210;
   private static final int HEADING_HEIGHT = 70;
