@@ -63,7 +63,7 @@ public final class Membership implements Receiver {
     for (Protocol protocol : Protocols.membership(settings.failureTimeout(), mesh::isClosed)) {
       stack.add(QuietLog.install(protocol));
     }
-    channel = QuietLog.install(new JChannel(stack));
+    channel = QuietLog.install(new AssembledChannel(stack));
     // Without a name JGroups would look up this host's.
     channel.name(mesh.self().toString()).addAddressGenerator(() -> address).receiver(this);
   }
