@@ -13,7 +13,7 @@ import java.util.concurrent.locks.LockSupport;
  * a thousand quick callbacks with hundreds of threads.
  */
 final class CallbackPool {
-  private static final long PATIENCE_NANOS = TimeUnit.MILLISECONDS.toNanos(4);
+  static final long PATIENCE_NANOS = TimeUnit.MILLISECONDS.toNanos(4);
 
   private record Job(Runnable work, long queuedAt) implements Runnable {
     @Override
@@ -78,6 +78,8 @@ final class CallbackPool {
         // The jobs wait for a thread to come free, and heartbeats must go on meanwhile.
         growth = 1;
       }
+      // With no thread owed, execute() never starts one, and so cannot fail for want of it.
+      executor.setCorePoolSize(Math.max(1, executor.getPoolSize()));
     }
     return PATIENCE_NANOS;
   }

@@ -13,6 +13,8 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -37,6 +39,12 @@ public final class ThreadedHost implements Host {
 
   /** The park permit alone is not enough: waiting for any lock can use it up. */
   private volatile boolean woken;
+
+  /** Jobs wait for the end of their step, since a thread woken earlier may take the core. */
+  private final Queue<Runnable> jobsOfStep = new ArrayDeque<>();
+
+  /** The protocol thread will soon look at the pool again without being woken. */
+  private volatile boolean supervising;
 
   private ThreadedHost(
       Settings settings, Transport<Object> transport, @Nullable StateDirectory store) {
@@ -103,7 +111,8 @@ public final class ThreadedHost implements Host {
 
   @Override
   public void persist(long termCeiling) {
-    execute(
+    // At once, so that the disk works while the step's frames travel.
+    pool.execute(
         () -> {
           try {
             requireNonNull(store).write(termCeiling);
@@ -116,9 +125,12 @@ public final class ThreadedHost implements Host {
 
   @Override
   public void execute(Runnable job) {
+    if (Thread.currentThread() == protocolThread) {
+      jobsOfStep.add(job);
+      return;
+    }
     pool.execute(job);
-    if (Thread.currentThread() != protocolThread) {
-      // It supervises the pool.
+    if (!supervising) {
       wake();
     }
   }
@@ -163,8 +175,8 @@ public final class ThreadedHost implements Host {
       while (!driver.isStopped()) {
         woken = false;
         long next = driver.step();
+        long poolWaitNanos = tendPool();
         warmUp.startIfDue(nanoTime(), driver.hasKnownLeader());
-        long poolWaitNanos = pool.supervise();
         if (!woken && !driver.isStopped()) {
           LockSupport.parkNanos(this, Math.min(poolWaitNanos, next - nanoTime()));
         }
@@ -177,6 +189,20 @@ public final class ThreadedHost implements Host {
     }
   }
 
+  /** Starts the step's jobs, and returns how soon to look at the pool again. */
+  private long tendPool() {
+    supervising = false;
+    long waitNanos = pool.supervise();
+    if (!jobsOfStep.isEmpty()) {
+      waitNanos = CallbackPool.PATIENCE_NANOS;
+    }
+    supervising = waitNanos != Long.MAX_VALUE;
+    while (!jobsOfStep.isEmpty()) {
+      pool.execute(jobsOfStep.remove());
+    }
+    return waitNanos;
+  }
+
   private void release() {
     if (store != null) {
       try {
@@ -185,6 +211,7 @@ public final class ThreadedHost implements Host {
         cluster.log().error("Could not unlock the state directory", e);
       }
     }
+    tendPool();
     pool.shutdown();
   }
 }
