@@ -31,6 +31,7 @@ final class Link {
   private volatile boolean wanted;
   private volatile boolean gone;
   private boolean reached;
+  private boolean lossToReport;
   private boolean lossReported;
   private boolean refusalReported;
   private int immediateDials;
@@ -117,11 +118,18 @@ final class Link {
     if (other != null && end == End.BROKEN) {
       other.read(); // A peer that hands over and leaves wrote its last frames there.
     }
-    if (end != End.SILENT && !lossReported) {
+    // The dial goes first, since the report wakes a thread that may take the core.
+    lossToReport |= end != End.SILENT && !lossReported;
+    dialNow();
+    reportLoss();
+  }
+
+  private void reportLoss() {
+    if (lossToReport) {
+      lossToReport = false;
       lossReported = true;
       events.connectionLost(peer);
     }
-    dialNow();
   }
 
   /** A dial to the peer's address has ended without a connection to the peer. */
@@ -141,6 +149,7 @@ final class Link {
       // An address that never led to the peer may be a wrong one, and proves nothing.
       if (end == End.REFUSED && reached && !refusalReported) {
         refusalReported = true;
+        reportLoss();
         events.connectionRefused(peer);
       }
     }
