@@ -17,7 +17,7 @@ import org.jgroups.stack.Protocol;
 /** The protocols above discovery, timed so that a view never drops a member before the core has. */
 final class Protocols {
   /** Elections do not wait for views, so views need not be quicker than this, at a cost in CPU. */
-  private static final long LEAST_TIMEOUT_MILLIS = 1000;
+  private static final long LEAST_TIMEOUT_MILLIS = 2000;
 
   /** Only a frozen member makes anyone wait this long. Less would splinter the group under load. */
   private static final long JOIN_TIMEOUT_MILLIS = 5000;
