@@ -77,9 +77,24 @@ final class RingleaderContender implements Contender {
     return election.isLeader();
   }
 
+  /** As with the JGroups peers, the others count only once this member has joined their group. */
   @Override
   public int knownMembers() {
-    return cluster.members().size();
+    return hasJoinedJGroups() ? cluster.members().size() : 1;
+  }
+
+  /** The API hides JGroups, but its threads show: one of them lives as long as the join. */
+  private static boolean hasJoinedJGroups() {
+    Thread[] threads = new Thread[2 * Thread.activeCount()];
+    boolean started = false;
+    for (int i = Thread.enumerate(threads) - 1; i >= 0; i--) {
+      String name = threads[i].getName();
+      if (name.endsWith("-join")) {
+        return false;
+      }
+      started |= name.contains("-jgroups");
+    }
+    return started;
   }
 
   /**
