@@ -1,5 +1,6 @@
 package io.ringleader.internal.store;
 
+import static com.google.common.base.Preconditions.checkState;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
@@ -33,6 +34,7 @@ public final class StateDirectory implements AutoCloseable {
   private final String memberName;
   private @Nullable FileChannel lock;
   private long ceilingAtOpen;
+  private boolean writing;
   private boolean closed;
 
   private StateDirectory(Path directory, String clusterName, String memberName) {
@@ -71,10 +73,42 @@ public final class StateDirectory implements AutoCloseable {
   }
 
   /** Returns once the ceiling would survive a power cut. A cut before then leaves the old one. */
-  public synchronized void write(long termCeiling) throws IOException {
+  public void write(long termCeiling) throws IOException {
+    beginWrite();
+    try {
+      replaceState(termCeiling);
+    } finally {
+      endWrite();
+    }
+  }
+
+  /** Does not wait for a write, which may hang. The lock is then kept until that write returns. */
+  @Override
+  public synchronized void close() throws IOException {
+    if (!closed) {
+      closed = true;
+      if (!writing) {
+        unlock();
+      }
+    }
+  }
+
+  private synchronized void beginWrite() throws IOException {
+    checkState(!writing, "writes must not overlap");
     if (closed) {
       throw new IOException("the state directory is closed");
     }
+    writing = true;
+  }
+
+  private synchronized void endWrite() throws IOException {
+    writing = false;
+    if (closed) {
+      unlock();
+    }
+  }
+
+  private void replaceState(long termCeiling) throws IOException {
     ByteBuffer bytes =
         ByteBuffer.wrap(new StateFile(clusterName, memberName, termCeiling).toBytes());
     try (FileChannel draft =
@@ -88,17 +122,13 @@ public final class StateDirectory implements AutoCloseable {
     sync(directory);
   }
 
-  @Override
-  public synchronized void close() throws IOException {
-    if (!closed) {
-      closed = true;
-      try {
-        if (lock != null) {
-          lock.close();
-        }
-      } finally {
-        OPEN_IN_THIS_JVM.remove(directory);
+  private void unlock() throws IOException {
+    try {
+      if (lock != null) {
+        lock.close();
       }
+    } finally {
+      OPEN_IN_THIS_JVM.remove(directory);
     }
   }
 

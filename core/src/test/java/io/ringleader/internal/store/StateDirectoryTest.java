@@ -3,6 +3,7 @@ package io.ringleader.internal.store;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import com.google.common.io.Resources;
 import java.io.IOException;
@@ -10,7 +11,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 class StateDirectoryTest {
@@ -127,6 +132,32 @@ class StateDirectoryTest {
       assertThatThrownBy(() -> store.write(99)).isInstanceOf(IOException.class);
     }
     assertThat(reopen()).isEqualTo(42);
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+  void closingDoesNotWaitForAHungWriteAndKeepsTheLockUntilItReturns() throws Exception {
+    StateDirectory store = StateDirectory.open(directory, "orders", "a");
+    // Opening a named pipe for writing blocks until somebody reads it.
+    Path draft = directory.resolve("ringleader.state.new");
+    assertThat(new ProcessBuilder("mkfifo", draft.toString()).start().waitFor()).isZero();
+    FutureTask<Void> write =
+        new FutureTask<>(
+            () -> {
+              store.write(7);
+              return null;
+            });
+    Thread writer = new Thread(write);
+    writer.start();
+    await().forever().until(() -> Arrays.toString(writer.getStackTrace()).contains("replaceState"));
+
+    store.close();
+    assertThatThrownBy(this::reopen).hasMessageContaining("is locked");
+
+    Files.readAllBytes(draft);
+    assertThatThrownBy(write::get).hasCauseInstanceOf(IOException.class);
+    assertThat(reopen()).isZero();
   }
 
   @Test
