@@ -1,0 +1,63 @@
+package io.ringleader.examples.docs;
+
+import io.ringleader.Cluster;
+import io.ringleader.Guarantee;
+import io.ringleader.jgroups.JGroupsCluster;
+import java.io.File;
+import java.nio.file.Path;
+import java.security.KeyStore;
+import javax.net.ssl.KeyManagerFactory;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.TrustManagerFactory;
+import org.jgroups.JChannel;
+import org.jgroups.protocols.FILE_PING;
+
+/** The code of docs/deployment.md. It names other hosts, so it is compiled and never run. */
+final class Deployment {
+  private Deployment() {}
+
+  static Cluster withSeeds(SSLContext sslContext) {
+    Cluster cluster =
+        JGroupsCluster.builder("orders", Guarantee.exclusive("orders-0", "orders-1", "orders-2"))
+            .memberName("orders-0")
+            .bind("10.0.0.5:7800")
+            .seeds("10.0.0.5", "10.0.0.6", "10.0.0.7")
+            .tls(sslContext)
+            .start();
+    return cluster;
+  }
+
+  static void behindAMappedPort(JGroupsCluster.Builder builder) {
+    builder.bind("0.0.0.0:7800").advertise("203.0.113.9:31780");
+  }
+
+  static void withAnotherProtocol(JGroupsCluster.Builder builder) {
+    builder.discovery(new FILE_PING().setLocation("/mnt/shared/orders"));
+  }
+
+  static SSLContext mutualTls(char[] password) throws Exception {
+    KeyManagerFactory keys = KeyManagerFactory.getInstance("PKIX");
+    keys.init(KeyStore.getInstance(new File("member.p12"), password), password);
+    TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
+    trust.init(KeyStore.getInstance(new File("authority.p12"), password));
+    SSLContext sslContext = SSLContext.getInstance("TLSv1.3");
+    sslContext.init(keys.getKeyManagers(), trust.getTrustManagers(), null);
+    return sslContext;
+  }
+
+  static Cluster onASharedChannel(Guarantee guarantee) throws Exception {
+    JChannel channel = new JChannel("stack.xml").connect("orders"); // with <FORK/> at the top
+    Cluster cluster = JGroupsCluster.builder("orders", guarantee).channel(channel).start();
+    return cluster;
+  }
+
+  static Cluster inKubernetes(SSLContext sslContext) {
+    return JGroupsCluster.builder("orders", Guarantee.exclusive("orders-0", "orders-1", "orders-2"))
+        .memberName(System.getenv("POD_NAME"))
+        .bind("0.0.0.0:7800")
+        .dnsDiscovery("orders-peers")
+        .stateDirectory(Path.of("/var/lib/ringleader"))
+        .tls(sslContext)
+        .start();
+  }
+}
