@@ -124,9 +124,14 @@ final class Incumbent implements Role {
   private boolean needsNewTerm() {
     Tally votes = requireNonNull(tally);
     List<String> reachable = contest.membership.reachableVoters();
+    // A silent voter may only be paused, so it is counted on until the lease runs low.
+    List<String> countedOn =
+        heldUntil > context.afterIntervals(3)
+            ? contest.membership.voters().stream().map(Peer::name).distinct().toList()
+            : reachable;
     return votes.leavesMajority(reachable, Verdict.SITTING_OUT, Verdict.CANNOT_VOTE)
         && !votes.leavesMajority(
-            reachable, Verdict.SITTING_OUT, Verdict.CANNOT_VOTE, Verdict.TERM_TOO_LOW);
+            countedOn, Verdict.SITTING_OUT, Verdict.CANNOT_VOTE, Verdict.TERM_TOO_LOW);
   }
 
   private void beat() {

@@ -93,6 +93,31 @@ class RegressionTest {
 
   @Test
   void aLeaderThatOneVoterRefusesStandsAgainWhenAnotherFallsSilent() {
+    SplitVote split = splitVote();
+
+    split.supporter().powerOff();
+    simulator.scheduler().advance(TIMEOUT.toNanos() * 3 / 4);
+
+    assertThat(split.election().leadership().orElseThrow().term()).isGreaterThan(split.lostTerm());
+  }
+
+  @Test
+  void aLeaderThatOneVoterRefusesKeepsItsTermWhileAnotherPausesBriefly() {
+    SplitVote split = splitVote();
+    Leadership first = split.election().leadership().orElseThrow();
+
+    split.supporter().pause();
+    simulator.scheduler().advance(TIMEOUT.toNanos() * 3 / 8);
+    split.supporter().resume();
+    advance(2);
+
+    assertThat(first.isValid()).isTrue();
+  }
+
+  /** The leader has its own vote and the supporter's. The third voter granted the lost term. */
+  private record SplitVote(Election election, Incarnation supporter, long lostTerm) {}
+
+  private SplitVote splitVote() {
     Incarnation leader = start("a", 9, EXCLUSIVE, TIMEOUT);
     Incarnation rival = start("b", 0, EXCLUSIVE, TIMEOUT);
     Incarnation voter = start("c", 0, EXCLUSIVE, TIMEOUT);
@@ -111,10 +136,6 @@ class RegressionTest {
     simulator.network().heal();
     advance(2);
     assertThat(first.isValid()).isTrue();
-
-    rival.powerOff();
-    simulator.scheduler().advance(TIMEOUT.toNanos() / 2);
-
-    assertThat(jobs(leader).leadership().orElseThrow().term()).isGreaterThan(lostTerm);
+    return new SplitVote(jobs(leader), rival, lostTerm);
   }
 }
