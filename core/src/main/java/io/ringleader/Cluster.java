@@ -19,7 +19,7 @@ public interface Cluster extends AutoCloseable {
    * until {@link Election#campaign()}. Spaces around the name are ignored; letter case counts.
    *
    * @throws IllegalArgumentException if the name is empty, too long or has control characters
-   * @throws IllegalStateException if the cluster is closed or has 50,000 elections
+   * @throws IllegalStateException if the election is new, and the cluster is closed or has 50,000
    */
   Election election(String name);
 

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * case, order and empty entries do not matter.
  */
 public final class Guarantee {
-  /** The kinds of guarantee. */
+  /** The kinds of guarantee. A later release may add more. */
   public enum Kind {
     /** See {@link Guarantee#available()}. */
     AVAILABLE,

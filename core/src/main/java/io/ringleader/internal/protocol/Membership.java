@@ -64,6 +64,11 @@ final class Membership {
   boolean meet(Object address, Card card) {
     long incarnation = card.identity().incarnation();
     Peer known = roster.get(incarnation);
+    if (known != null && !known.address().equals(address) && view.contains(address)) {
+      // A shared channel that reconnects gives the same process a new address.
+      forget(incarnation);
+      known = null;
+    }
     if (known != null && known.card().version() >= card.version()) {
       return false;
     }

@@ -170,13 +170,15 @@ public final class Node {
     touch(election);
   }
 
-  /** Asks for a transfer. If the term is over, its release tells the application so. */
-  public void transfer(String election, long term, String memberName) {
+  /** Asks for a transfer, or returns false if the term is over. */
+  public boolean transfer(String election, long term, String memberName) {
     if (touch(election).role() instanceof Incumbent incumbent
         && incumbent.knownLeader() != null
         && incumbent.claim().term() == term) {
       incumbent.transfer().request(memberName);
+      return true;
     }
+    return false;
   }
 
   /** The tasks and callbacks of this member's last term have returned. */

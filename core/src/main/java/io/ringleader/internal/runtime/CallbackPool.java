@@ -39,6 +39,9 @@ final class CallbackPool {
             new LinkedBlockingQueue<>(),
             worker -> newThread(threadName, worker),
             (late, closedPool) -> newThread(threadName, late).start());
+  }
+
+  void start() {
     executor.prestartCoreThread();
   }
 

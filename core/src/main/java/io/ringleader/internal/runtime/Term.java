@@ -24,6 +24,10 @@ final class Term implements Leadership {
   private final List<HandOverFuture<Void>> awaitingRelease = new ArrayList<>();
   private @Nullable HandOverFuture<Void> transfer;
   private String transferTarget = "";
+
+  /** False if the request came too late, when a failback may have chosen another successor. */
+  private boolean transferTaken;
+
   private boolean released;
 
   /** The running tasks, and one for the callbacks up to the last {@code onRevoked}. */
@@ -75,7 +79,7 @@ final class Term implements Leadership {
     } else {
       transfer = future;
       transferTarget = target;
-      driver.post(node -> node.transfer(election.name(), term, target));
+      driver.post(node -> onTransferRequested(node.transfer(election.name(), term, target)));
     }
     return future;
   }
@@ -136,7 +140,12 @@ final class Term implements Leadership {
     }
   }
 
+  private synchronized void onTransferRequested(boolean taken) {
+    transferTaken = taken;
+  }
+
   synchronized void onTransferFailed(String why) {
+    transferTaken = false;
     if (transfer != null) {
       HandOverFuture.settle(transfer, refusal(transferTarget, why));
       transfer = null;
@@ -145,7 +154,7 @@ final class Term implements Leadership {
 
   synchronized void onReleased() {
     released = true;
-    if (transfer != null && lease.reason() == RevocationReason.TRANSFERRED) {
+    if (transfer != null && transferTaken && lease.reason() == RevocationReason.TRANSFERRED) {
       awaitingRelease.add(transfer);
       transfer = null;
     }

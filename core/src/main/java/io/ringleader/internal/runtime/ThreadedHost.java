@@ -2,6 +2,7 @@ package io.ringleader.internal.runtime;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Suppliers;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.ringleader.Cluster;
 import io.ringleader.internal.Names;
@@ -20,6 +21,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a member on real threads, clocks and a transport. */
@@ -35,7 +37,12 @@ public final class ThreadedHost implements Host {
   private final CallbackPool pool;
   private final Thread protocolThread;
   private final ClusterRuntime cluster;
-  private final long originNanos;
+
+  /** Set once the transport has started, so that a slow start uses up none of the first waits. */
+  private long originNanos;
+
+  /** When the first close began, so that closing again does not wait again. */
+  private final Supplier<Long> closedAt = Suppliers.memoize(System::nanoTime);
 
   /** The park permit alone is not enough: waiting for any lock can use it up. */
   private volatile boolean woken;
@@ -65,7 +72,6 @@ public final class ThreadedHost implements Host {
             wallMillis(),
             stored,
             Node.RING_HOPS);
-    this.originNanos = System.nanoTime();
     this.cluster = new ClusterRuntime(settings, this, node);
   }
 
@@ -78,14 +84,25 @@ public final class ThreadedHost implements Host {
             : StateDirectory.open(directory, settings.clusterName(), settings.member().name());
     ThreadedHost host = new ThreadedHost(settings, (Transport<Object>) transport, store);
     try {
-      host.transport.start(host.cluster.driver());
+      host.launch();
     } catch (RuntimeException | Error e) {
       host.release();
       host.pool.awaitTermination(System.nanoTime() + CLOSING_ALLOWANCE.toNanos());
       throw e;
     }
-    host.protocolThread.start();
     return host.cluster;
+  }
+
+  private void launch() {
+    pool.start();
+    transport.start(cluster.driver());
+    originNanos = System.nanoTime();
+    try {
+      protocolThread.start();
+    } catch (OutOfMemoryError noThread) {
+      transport.close();
+      throw noThread;
+    }
   }
 
   @Override
@@ -161,9 +178,9 @@ public final class ThreadedHost implements Host {
 
   @Override
   public void awaitTermination() {
-    long drainedAt = System.nanoTime() + settings.drainTimeout().toNanos();
+    long drainedAt = closedAt.get() + settings.drainTimeout().toNanos();
     Uninterruptibles.joinUninterruptibly(
-        protocolThread, settings.drainTimeout().plus(CLOSING_ALLOWANCE));
+        protocolThread, CLOSING_ALLOWANCE.plusNanos(drainedAt - System.nanoTime()));
     long now = System.nanoTime();
     pool.awaitTermination(now + Math.max(drainedAt - now, LAST_CALLBACKS_ALLOWANCE.toNanos()));
   }
@@ -183,9 +200,12 @@ public final class ThreadedHost implements Host {
         // An interrupt from elsewhere would turn every park into a spin.
         Thread.interrupted();
       }
-      transport.close();
     } finally {
-      release();
+      try {
+        transport.close();
+      } finally {
+        release();
+      }
     }
   }
 

@@ -16,6 +16,7 @@ import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +29,9 @@ public final class StateDirectory implements AutoCloseable {
 
   /** On POSIX, closing any channel to a file drops the process's lock on it. So none is opened. */
   private static final Set<Path> OPEN_IN_THIS_JVM = ConcurrentHashMap.newKeySet();
+
+  /** Kept open for the same reason, when a copy of this class in another loader has the lock. */
+  private static final Map<Path, FileChannel> KEPT_OPEN = new ConcurrentHashMap<>();
 
   private final Path directory;
   private final String clusterName;
@@ -133,12 +137,15 @@ public final class StateDirectory implements AutoCloseable {
   }
 
   private void load() throws IOException {
-    lock = FileChannel.open(directory.resolve(LOCK), CREATE, WRITE);
+    FileChannel kept = KEPT_OPEN.remove(directory);
+    lock = kept != null ? kept : FileChannel.open(directory.resolve(LOCK), CREATE, WRITE);
     try {
       if (lock.tryLock() == null) {
         throw inUse(directory);
       }
     } catch (OverlappingFileLockException e) {
+      KEPT_OPEN.put(directory, lock);
+      lock = null;
       throw inUse(directory);
     }
     if (Files.notExists(directory.resolve(STATE))) {

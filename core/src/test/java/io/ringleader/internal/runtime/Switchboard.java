@@ -22,6 +22,11 @@ final class Switchboard implements AutoCloseable {
   /** Runs on the protocol thread before each send, with the sender's address. */
   volatile Consumer<String> beforeSend = sender -> {};
 
+  /** Runs as a transport's start begins. */
+  volatile Runnable beforeStart = () -> {};
+
+  volatile boolean finishesDiscovery = true;
+
   Builder builder(Guarantee guarantee) {
     return new Builder("test", guarantee);
   }
@@ -70,9 +75,12 @@ final class Switchboard implements AutoCloseable {
 
     @Override
     public void start(Events<String> events) {
+      beforeStart.run();
       checkState(lines.putIfAbsent(address, events) == null, "the address is in use");
       publishViews();
-      events.discoveryFinished();
+      if (finishesDiscovery) {
+        events.discoveryFinished();
+      }
     }
 
     @Override

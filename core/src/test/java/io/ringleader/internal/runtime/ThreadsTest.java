@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import com.google.common.base.Stopwatch;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.ringleader.Cluster;
 import io.ringleader.Election;
@@ -255,6 +256,22 @@ class ThreadsTest {
     assertThat(reason.join()).isEqualTo(RevocationReason.FAILED);
     assertThat(election.isLeader()).isFalse();
     assertThat(cluster.status().problems()).singleElement().asString().contains("broken transport");
+  }
+
+  @Test
+  void aSlowStartLeavesTheWholeTimeoutToFindTheOthers() {
+    Duration timeout = Duration.ofMillis(500);
+    Stopwatch sinceStart = Stopwatch.createUnstarted();
+    network.finishesDiscovery = false;
+    network.beforeStart =
+        () -> {
+          Uninterruptibles.sleepUninterruptibly(timeout);
+          sinceStart.start();
+        };
+
+    lead(network.builder(Guarantee.available()).failureTimeout(timeout).start("a"), "jobs");
+
+    assertThat(sinceStart.elapsed()).isGreaterThanOrEqualTo(timeout);
   }
 
   @Test

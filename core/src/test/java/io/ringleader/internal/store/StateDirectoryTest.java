@@ -7,8 +7,10 @@ import static org.awaitility.Awaitility.await;
 
 import com.google.common.io.Resources;
 import java.io.IOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.concurrent.FutureTask;
@@ -122,6 +124,21 @@ class StateDirectoryTest {
       first.write(7);
     }
     assertThat(reopen()).isEqualTo(7);
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void aRefusalLeavesAnotherClassLoadersLockInPlace() throws IOException {
+    Path file = Files.createFile(directory.resolve("ringleader.lock"));
+    try (FileChannel other = FileChannel.open(file, StandardOpenOption.WRITE)) {
+      other.lock();
+
+      assertThatThrownBy(this::reopen).hasMessageContaining("is locked");
+
+      assertThat(Files.readString(Path.of("/proc/locks")))
+          .contains(":" + Files.getAttribute(file, "unix:ino") + " ");
+    }
+    assertThat(reopen()).isZero();
   }
 
   @Test
