@@ -2,7 +2,9 @@ package io.ringleader.jgroups;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
+import java.util.List;
 import javax.net.ssl.SSLContext;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -53,6 +55,19 @@ class SettingsTest extends NetworkTest {
     Node member = node(builder().bind(" 127.0.0.1:0 ").seeds(seeds, ""), 0);
 
     eventually(() -> assertThat(Node.ports(member.discovered)).containsExactly(seed.port));
+  }
+
+  @Test
+  void settingsThatPointAtOtherHostsNeedBind() {
+    for (JGroupsCluster.Builder builder :
+        List.of(
+            builder().seeds("peer.test"),
+            builder().dnsDiscovery("pods.test"),
+            builder().advertise("192.0.2.1").allowPlaintext())) {
+      assertThatIllegalStateException()
+          .isThrownBy(builder::start)
+          .withMessageContainingAll("bind is not set", "127.0.0.1");
+    }
   }
 
   @Test

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import io.ringleader.Cluster;
+import io.ringleader.Leader;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.List;
@@ -89,6 +90,24 @@ class SharedChannelTest extends NetworkTest {
     closing.close();
 
     awaitAgreement(List.of(heir));
+  }
+
+  @Test
+  void aMemberWhoseChannelReconnectsIsReachedAtItsNewAddress() throws Exception {
+    Cluster leader = candidate(builder().channel(connected()), 1);
+    awaitAgreement(List.of(leader));
+    JChannel reconnecting = connected();
+    Cluster heir = candidate(builder().channel(reconnecting), 2);
+    awaitAgreement(List.of(leader, heir));
+
+    reconnecting.disconnect();
+    reconnecting.connect(clusterName);
+
+    leader.election("new").campaign();
+    eventually(
+        () ->
+            assertThat(heir.election("new").leader().map(Leader::member)).contains(leader.self()));
+    awaitAgreement(List.of(leader, heir));
   }
 
   @Test

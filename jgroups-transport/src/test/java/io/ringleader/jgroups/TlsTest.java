@@ -85,6 +85,9 @@ class TlsTest extends NetworkTest {
     Node b = secure(authority.member(), a.port);
 
     awaitLinks(a, b);
-    assertThat(log().lines().filter(line -> line.contains("too many connections"))).hasSize(1);
+    eventually(
+        () ->
+            assertThat(log().lines().filter(line -> line.contains("too many connections")))
+                .hasSize(1));
   }
 }

@@ -4,6 +4,7 @@ import static com.google.common.base.Preconditions.checkState;
 import static io.ringleader.jgroups.internal.NetworkSettings.FIRST_PORT;
 import static io.ringleader.jgroups.internal.NetworkSettings.LAST_PORT;
 
+import com.google.common.base.Ascii;
 import com.google.common.net.HostAndPort;
 import com.google.common.net.InetAddresses;
 import java.io.IOException;
@@ -34,6 +35,7 @@ record Listener(ServerSocketChannel socket, InetSocketAddress advertised) {
       outer = local.isAnyLocalAddress() ? hostAddress(bind) : local;
     }
     checkSeedsCanAnswer(settings, outer);
+    checkBindIsNotForgotten(settings, outer);
     ServerSocketChannel socket = bind(bind, local);
     int port = socket.socket().getLocalPort();
     return new Listener(
@@ -61,6 +63,23 @@ record Listener(ServerSocketChannel socket, InetSocketAddress advertised) {
               + " it can reach",
           seed);
     }
+  }
+
+  /** Members that each listen on their own host's loopback never meet, and might all lead. */
+  private static void checkBindIsNotForgotten(NetworkSettings settings, InetAddress advertised) {
+    boolean mayMeanOtherHosts =
+        settings.hasDiscoveryProtocol()
+            || !advertised.isLoopbackAddress()
+            || settings.seeds().stream()
+                .map(HostAndPort::getHost)
+                .anyMatch(
+                    host ->
+                        !InetAddresses.isInetAddress(host)
+                            && !Ascii.equalsIgnoreCase(host, "localhost"));
+    checkState(
+        settings.bind() != null || !mayMeanOtherHosts,
+        "bind is not set, so members on other hosts could not reach this one; set bind to an"
+            + " address that they can reach, or to 127.0.0.1 if all run on this host");
   }
 
   private static InetAddress hostAddress(HostAndPort bind) {

@@ -6,6 +6,9 @@ import io.ringleader.internal.Names;
 import java.net.InetSocketAddress;
 import java.util.HashSet;
 import java.util.Set;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ThreadPoolExecutor;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -19,8 +22,20 @@ public final class Complaints {
   private final Peer self;
   private long periodStartNanos = System.nanoTime();
 
-  Complaints(Peer self) {
+  /** An appender may block, and the network thread must not. The thread ends when it is idle. */
+  private final Executor writer;
+
+  Complaints(Peer self, Threads threads) {
     this.self = self;
+    this.writer =
+        new ThreadPoolExecutor(
+            0,
+            1,
+            0,
+            MINUTES,
+            new ArrayBlockingQueue<>(MAX_PER_PERIOD),
+            threads.factory("log"),
+            new ThreadPoolExecutor.DiscardPolicy());
   }
 
   public synchronized void about(InetSocketAddress remote, String reason) {
@@ -30,7 +45,9 @@ public final class Complaints {
     }
     // By host, since each retry comes from another port.
     if (said.size() < MAX_PER_PERIOD && said.add(remote.getAddress().getHostAddress() + reason)) {
-      log.warn("{} turns away {}: {}", self, Peer.print(remote), Names.printable(reason));
+      writer.execute(
+          () ->
+              log.warn("{} turns away {}: {}", self, Peer.print(remote), Names.printable(reason)));
     }
   }
 }

@@ -57,7 +57,7 @@ final class Switchboard implements EventLoop.Owner, Connection.Owner, Dialer.Con
     this.settings = settings;
     this.events = events;
     this.toJGroups = toJGroups;
-    complaints = new Complaints(mesh.self());
+    complaints = new Complaints(mesh.self(), threads);
     dialer = new Dialer(this, settings, complaints);
     listener.configureBlocking(false);
     loop = new EventLoop(this, settings.tickNanos(), threads);
