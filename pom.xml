@@ -360,6 +360,7 @@
                     </excludes>
                     <onlyModified>true</onlyModified>
                     <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+                    <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
                   </parameter>
                 </configuration>
               </execution>
