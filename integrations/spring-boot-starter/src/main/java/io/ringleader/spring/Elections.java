@@ -15,6 +15,8 @@ import org.springframework.core.env.Environment;
 
 /** The elections that the application names in its properties and annotations. */
 final class Elections implements DisposableBean {
+  static final String DEFAULT_NAME = "default";
+
   private final Cluster cluster;
   private final Environment environment;
   private final Election byDefault;
@@ -26,7 +28,8 @@ final class Elections implements DisposableBean {
   Elections(Cluster cluster, RingleaderProperties properties, Environment environment) {
     this.cluster = cluster;
     this.environment = environment;
-    this.byDefault = open(properties.defaultElection(), "ringleader.default-election");
+    String given = properties.defaultElection();
+    this.byDefault = open(given.isBlank() ? DEFAULT_NAME : given, "ringleader.default-election");
     declared.add(byDefault);
     properties.extraElections().forEach(name -> declare(name, "ringleader.extra-elections"));
   }

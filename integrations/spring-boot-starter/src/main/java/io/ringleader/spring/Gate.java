@@ -1,11 +1,13 @@
 package io.ringleader.spring;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import io.ringleader.Election;
 import io.ringleader.LeaderChange;
 import io.ringleader.LeaderListener;
 import io.ringleader.LeaderTask;
 import io.ringleader.Leadership;
 import io.ringleader.RevocationReason;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -14,13 +16,16 @@ import org.jspecify.annotations.Nullable;
  * Admits calls while this member leads one election, and drains them when the term ends.
  *
  * <p>A task stands in for the calls: it is interrupted promptly even if a listener blocks, and the
- * hand-over waits for it. A term can end before its tasks start, and then {@code onRevoked} does
- * the draining.
+ * hand-over waits for it. Tasks start only after the listeners' {@code onElected}. Until then a
+ * thread of the gate's own interrupts the calls, and {@code onRevoked} waits for them.
  */
 final class Gate implements LeaderListener, LeaderTask {
+  private static final Duration LOOKOUT_POLL = Duration.ofMillis(10);
+
   private final Election election;
   private final List<LeaderCall> running = new ArrayList<>();
   private @Nullable Leadership watched;
+  private @Nullable Leadership lookedOutFor;
 
   Gate(Election election) {
     this.election = election;
@@ -28,10 +33,18 @@ final class Gate implements LeaderListener, LeaderTask {
 
   /** Returns null unless this member leads. The lock makes sure that a drain sees the call. */
   synchronized @Nullable LeaderCall enter() {
-    LeaderCall call = election.leadership().map(LeaderCall::begin).orElse(null);
-    if (call != null) {
-      running.add(call);
+    Leadership leadership = election.leadership().orElse(null);
+    if (leadership == null) {
+      return null;
     }
+    if (!isWatched(leadership) && !leadership.equals(lookedOutFor)) {
+      Thread lookout = new Thread(() -> lookOut(leadership), "ringleader-lookout");
+      lookout.setDaemon(true);
+      lookout.start();
+      lookedOutFor = leadership;
+    }
+    LeaderCall call = LeaderCall.begin(leadership);
+    running.add(call);
     return call;
   }
 
@@ -61,12 +74,20 @@ final class Gate implements LeaderListener, LeaderTask {
 
   @Override
   public void onRevoked(Leadership leadership, RevocationReason reason) {
-    synchronized (this) {
-      if (leadership.equals(watched)) {
-        return;
-      }
+    if (!isWatched(leadership)) {
+      drain();
     }
-    drain();
+  }
+
+  private synchronized boolean isWatched(Leadership leadership) {
+    return leadership.equals(watched);
+  }
+
+  private void lookOut(Leadership leadership) {
+    while (leadership.isValid() && !isWatched(leadership)) {
+      Uninterruptibles.sleepUninterruptibly(LOOKOUT_POLL);
+    }
+    overdue().forEach(LeaderCall::interrupt);
   }
 
   private void drain() {

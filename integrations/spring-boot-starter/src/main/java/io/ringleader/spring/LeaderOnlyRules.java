@@ -10,13 +10,20 @@ import java.util.List;
 import org.springframework.aop.support.AopUtils;
 import org.springframework.beans.factory.DisposableBean;
 import org.springframework.beans.factory.InitializingBean;
+import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.support.AbstractBeanDefinition;
 import org.springframework.beans.factory.support.RootBeanDefinition;
+import org.springframework.boot.ApplicationRunner;
+import org.springframework.boot.CommandLineRunner;
 import org.springframework.scheduling.annotation.Async;
+import org.springframework.util.ClassUtils;
 import org.springframework.util.StringUtils;
 
 /** Refuses the uses of {@link LeaderOnly} that a proxy cannot confine to the leader. */
 final class LeaderOnlyRules {
+  private static final List<Class<?>> START_UP_CALLBACKS =
+      List.of(ApplicationRunner.class, CommandLineRunner.class, SmartInitializingSingleton.class);
+
   private LeaderOnlyRules() {}
 
   /** Checks all that the bean's class tells. */
@@ -43,6 +50,14 @@ final class LeaderOnlyRules {
       throw use.refusal(
           "is @Async, so its work would leave the thread that a hand-over interrupts and waits"
               + " for; remove @Async, or call it from another bean's @Async method");
+    }
+    for (Class<?> startUp : START_UP_CALLBACKS) {
+      if (startUp.isAssignableFrom(beanType)
+          && ClassUtils.hasMethod(startUp, method.getName(), method.getParameterTypes())) {
+        throw use.refusal(
+            "is called before the member campaigns, so it would run nowhere; give that work to"
+                + " Election.whileLeader");
+      }
     }
     if (use.isScheduled() && List.of(method.getParameterTypes()).contains(Leadership.class)) {
       throw use.refusal(

@@ -7,6 +7,7 @@ import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.ApplicationContext;
+import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Import;
@@ -41,7 +42,15 @@ public final class RingleaderAutoConfiguration {
     @Bean
     Elections ringleaderElections(
         Cluster cluster, RingleaderProperties properties, Environment environment) {
+      // Some properties also apply to an application's own cluster.
+      UnknownProperties.refuse(environment);
       return new Elections(cluster, properties, environment);
+    }
+
+    @Bean
+    Unsubscriber ringleaderUnsubscriber(
+        ConfigurableApplicationContext context, Elections elections) {
+      return new Unsubscriber(context, elections);
     }
 
     @Bean

@@ -64,7 +64,7 @@ record RingleaderProperties(
     @DefaultValue Ssl ssl,
     @DefaultValue("false") boolean allowPlaintext,
     @Nullable String channel,
-    @DefaultValue("default") String defaultElection,
+    @DefaultValue(Elections.DEFAULT_NAME) String defaultElection,
     @DefaultValue List<String> extraElections,
     @DefaultValue("true") boolean campaign) {
 

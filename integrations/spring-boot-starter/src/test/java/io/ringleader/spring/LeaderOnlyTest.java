@@ -167,9 +167,10 @@ class LeaderOnlyTest extends SimulatedTest {
           Future<Boolean> flagAfterCall = startStubborn(jobs);
 
           CompletableFuture<Void> handOver = election.withdraw();
+          simulation.advance(Duration.ofMillis(100));
+          eventually().until(() -> stubborn.interrupted);
           slowListener.countDown();
           simulation.advance(SETTLE);
-          eventually().until(() -> stubborn.interrupted);
           assertThat(handOver).isNotDone();
 
           stubborn.release.countDown();

@@ -9,6 +9,7 @@ import io.ringleader.LeaderListener;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
+import org.springframework.beans.factory.DisposableBean;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.event.EventListener;
 import org.springframework.core.annotation.Order;
@@ -77,6 +78,53 @@ class ListenersTest extends SimulatedTest {
               simulation.advance(SETTLE);
               assertThat(context.getBean(Listeners.class).events).contains("default other");
             });
+  }
+
+  @Test
+  void aBlankDefaultElectionIsNotSet() {
+    runner
+        .withPropertyValues("ringleader.default-election= ")
+        .run(context -> assertThat(context.getBean(Election.class).name()).isEqualTo("default"));
+  }
+
+  @Test
+  void aMisspeltPropertyIsRefusedBesideTheApplicationsOwnCluster() {
+    runner
+        .withPropertyValues("ringleader.campain=false")
+        .run(
+            context ->
+                assertThat(context.getStartupFailure())
+                    .hasStackTraceContaining("ringleader.campain is not a property"));
+  }
+
+  /** Lets the successor announce itself while it is being destroyed. */
+  class ShortLived implements LeaderListener, DisposableBean {
+    final List<LeaderChange> heardTooLate = new CopyOnWriteArrayList<>();
+    volatile boolean destroyed;
+
+    @Override
+    public void onLeaderChanged(LeaderChange change) {
+      if (destroyed) {
+        heardTooLate.add(change);
+      }
+    }
+
+    @Override
+    public void destroy() {
+      destroyed = true;
+      follow("default");
+    }
+  }
+
+  @Test
+  void aDestroyedBeanHearsNothing() {
+    ShortLived listener = new ShortLived();
+    runner
+        .withBean(ShortLived.class, () -> listener, bean -> bean.setDependsOn("ringleaderElection"))
+        .run(context -> lead("default"));
+
+    assertThat(listener.destroyed).isTrue();
+    assertThat(listener.heardTooLate).isEmpty();
   }
 
   @Test

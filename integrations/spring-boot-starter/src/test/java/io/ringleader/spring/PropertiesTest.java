@@ -149,7 +149,7 @@ class PropertiesTest {
           voter=a                        | ringleader.voter is not a property
           ssl.bundel=a                   | ringleader.ssl.bundel is not a property
           discovery.dns=a                | ringleader.discovery.dns is not a property
-          default-election=              | ringleader.default-election: election name is empty
+          default-election=${JOBS}       | ringleader.default-election: Could not resolve placeholder
           """)
   void aRefusedSettingIsReportedByItsProperty(String settings, String message) {
     runner

@@ -23,6 +23,7 @@ import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.beans.factory.config.RuntimeBeanReference;
 import org.springframework.boot.Banner;
+import org.springframework.boot.CommandLineRunner;
 import org.springframework.boot.WebApplicationType;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.core.PriorityOrdered;
@@ -106,6 +107,12 @@ class RefusalTest extends SimulatedTest {
     public void afterPropertiesSet() {}
   }
 
+  static class Migration implements CommandLineRunner {
+    @Override
+    @LeaderOnly
+    public void run(String... arguments) {}
+  }
+
   static class Injected {
     @Autowired
     @LeaderOnly
@@ -175,6 +182,7 @@ class RefusalTest extends SimulatedTest {
         arguments(Initializes.class, "lifecycle callback"),
         arguments(Destroys.class, "lifecycle callback"),
         arguments(Initializing.class, "lifecycle callback"),
+        arguments(Migration.class, "would run nowhere"),
         arguments(Injected.class, "lifecycle callback"),
         arguments(CallsItself.class, "CallsItself.tick() in its own class"),
         arguments(RefersToItself.class, "in its own class"),
