@@ -7,6 +7,7 @@ import java.util.Locale;
 enum Column {
   ELECT_MS,
   IDLE_FRAMES_PER_S,
+  BUSIEST_FRAMES_PER_S,
   IDLE_SEGMENTS_PER_S,
   IDLE_KB_PER_S,
   IDLE_CPU_PERCENT,
@@ -24,6 +25,7 @@ enum Column {
     return switch (this) {
       case ELECT_MS -> result.electMillis();
       case IDLE_FRAMES_PER_S -> result.idle().frames();
+      case BUSIEST_FRAMES_PER_S -> result.idle().busiestFrames();
       case IDLE_SEGMENTS_PER_S -> result.idle().segments();
       case IDLE_KB_PER_S -> result.idle().kilobytes();
       case IDLE_CPU_PERCENT -> result.idle().cpuPercent();

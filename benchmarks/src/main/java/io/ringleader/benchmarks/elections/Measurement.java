@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.stream.IntStream;
 
 /** Takes one cluster through its first elections, an idle time, and kills. */
@@ -56,7 +57,12 @@ final class Measurement {
     Counters before = counters();
     sleep(idleTime);
     Counters after = counters();
-    double memberSeconds = Fleet.SIZE * (after.stampNanos - before.stampNanos) / 1e9;
+    double seconds = (after.stampNanos - before.stampNanos) / 1e9;
+    double memberSeconds = Fleet.SIZE * seconds;
+    LongSummaryStatistics frames =
+        IntStream.range(0, Fleet.SIZE)
+            .mapToLong(i -> after.frames.get(i)[0] - before.frames.get(i)[0])
+            .summaryStatistics();
     double threads = 0;
     double residentKibibytes = 0;
     for (ChildJvm jvm : fleet.jvms()) {
@@ -64,7 +70,8 @@ final class Measurement {
       residentKibibytes += jvm.residentKibibytes();
     }
     return new Idle(
-        (after.frames - before.frames) / memberSeconds,
+        frames.getSum() / memberSeconds,
+        frames.getMax() / seconds,
         (after.traffic.dataSegments() - before.traffic.dataSegments()) / memberSeconds,
         (after.traffic.bytes() - before.traffic.bytes()) / 1e3 / memberSeconds,
         (after.cpuNanos - before.cpuNanos) / 1e7 / memberSeconds,
@@ -73,11 +80,11 @@ final class Measurement {
         residentKibibytes / (Fleet.SIZE << 10));
   }
 
-  private record Counters(long frames, Traffic traffic, long cpuNanos, long stampNanos) {}
+  private record Counters(List<long[]> frames, Traffic traffic, long cpuNanos, long stampNanos) {}
 
   private Counters counters() throws IOException, InterruptedException {
     return new Counters(
-        sum(fleet.ask(Request.FRAMES_SENT)),
+        fleet.ask(Request.FRAMES_SENT),
         fleet.traffic(),
         fleet.jvms().stream().mapToLong(ChildJvm::cpuNanos).sum(),
         System.nanoTime());

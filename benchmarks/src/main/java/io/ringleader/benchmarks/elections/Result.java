@@ -11,9 +11,10 @@ import java.util.List;
  * @param electMillis from the order to campaign until all members knew a leader of every election
  */
 record Result(Setup setup, double electMillis, Idle idle, List<Kill> kills) {
-  /** Means per member, and rates per second. */
+  /** Means per member but for {@code busiestFrames}, and rates per second. */
   record Idle(
       double frames,
+      double busiestFrames,
       double segments,
       double kilobytes,
       double cpuPercent,

@@ -79,7 +79,7 @@ class ElectionsTest {
     return new Result(
         new Setup(guarantee, elections, Duration.ofSeconds(2)),
         cost,
-        new Idle(cost, cost, cost, cost, cost, cost, cost),
+        new Idle(cost, cost, cost, cost, cost, cost, cost, cost),
         List.of(new Kill(failoverMillis, failoverMillis, 0, List.of(percent))));
   }
 }
