@@ -64,7 +64,9 @@ final class Membership {
   boolean meet(Object address, Card card) {
     long incarnation = card.identity().incarnation();
     Peer known = roster.get(incarnation);
-    if (known != null && !known.address().equals(address) && view.contains(address)) {
+    if (known != null
+        && !known.address().equals(address)
+        && (view.contains(address) || card.version() > known.card().version())) {
       // A shared channel that reconnects gives the same process a new address.
       forget(incarnation);
       known = null;

@@ -16,9 +16,6 @@ import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.util.Map;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** A locked directory that holds one member's term ceiling. It is never wiped. */
@@ -27,11 +24,11 @@ public final class StateDirectory implements AutoCloseable {
   private static final String DRAFT = "ringleader.state.new";
   private static final String LOCK = "ringleader.lock";
 
-  /** On POSIX, closing any channel to a file drops the process's lock on it. So none is opened. */
-  private static final Set<Path> OPEN_IN_THIS_JVM = ConcurrentHashMap.newKeySet();
-
-  /** Kept open for the same reason, when a copy of this class in another loader has the lock. */
-  private static final Map<Path, FileChannel> KEPT_OPEN = new ConcurrentHashMap<>();
+  /**
+   * On POSIX, closing any channel to a file drops the process's lock on it, so no second one may be
+   * opened. A system property marks each open directory, because other class loaders see it too.
+   */
+  private static final String OPEN_IN_THIS_JVM = "io.ringleader.locked:";
 
   private final Path directory;
   private final String clusterName;
@@ -51,7 +48,7 @@ public final class StateDirectory implements AutoCloseable {
   public static StateDirectory open(Path path, String clusterName, String memberName) {
     try {
       Path real = create(path.toAbsolutePath());
-      if (!OPEN_IN_THIS_JVM.add(real)) {
+      if (System.getProperties().putIfAbsent(OPEN_IN_THIS_JVM + real, "true") != null) {
         throw inUse(real);
       }
       StateDirectory store = new StateDirectory(real, clusterName, memberName);
@@ -132,20 +129,17 @@ public final class StateDirectory implements AutoCloseable {
         lock.close();
       }
     } finally {
-      OPEN_IN_THIS_JVM.remove(directory);
+      System.clearProperty(OPEN_IN_THIS_JVM + directory);
     }
   }
 
   private void load() throws IOException {
-    FileChannel kept = KEPT_OPEN.remove(directory);
-    lock = kept != null ? kept : FileChannel.open(directory.resolve(LOCK), CREATE, WRITE);
+    lock = FileChannel.open(directory.resolve(LOCK), CREATE, WRITE);
     try {
       if (lock.tryLock() == null) {
         throw inUse(directory);
       }
     } catch (OverlappingFileLockException e) {
-      KEPT_OPEN.put(directory, lock);
-      lock = null;
       throw inUse(directory);
     }
     if (Files.notExists(directory.resolve(STATE))) {

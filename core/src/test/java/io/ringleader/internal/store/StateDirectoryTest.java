@@ -7,10 +7,11 @@ import static org.awaitility.Awaitility.await;
 
 import com.google.common.io.Resources;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
+import java.lang.reflect.Method;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.concurrent.FutureTask;
@@ -128,17 +129,27 @@ class StateDirectoryTest {
 
   @Test
   @EnabledOnOs(OS.LINUX)
-  void aRefusalLeavesAnotherClassLoadersLockInPlace() throws IOException {
-    Path file = Files.createFile(directory.resolve("ringleader.lock"));
-    try (FileChannel other = FileChannel.open(file, StandardOpenOption.WRITE)) {
-      other.lock();
+  void aRefusalInAnotherClassLoaderLeavesTheLockInPlace() throws Exception {
+    URL[] classPath = {locationOf(StateDirectory.class), locationOf(Resources.class)};
+    try (StateDirectory store = StateDirectory.open(directory, "orders", "a");
+        URLClassLoader other = new URLClassLoader(classPath, null)) {
+      Method open =
+          other
+              .loadClass(store.getClass().getName())
+              .getMethod("open", Path.class, String.class, String.class);
 
-      assertThatThrownBy(this::reopen).hasMessageContaining("is locked");
+      assertThatThrownBy(() -> open.invoke(null, directory, "orders", "a"))
+          .cause()
+          .hasMessageContaining("is locked");
 
-      assertThat(Files.readString(Path.of("/proc/locks")))
-          .contains(":" + Files.getAttribute(file, "unix:ino") + " ");
+      Object inode = Files.getAttribute(directory.resolve("ringleader.lock"), "unix:ino");
+      assertThat(Files.readString(Path.of("/proc/locks"))).contains(":" + inode + " ");
     }
     assertThat(reopen()).isZero();
+  }
+
+  private static URL locationOf(Class<?> type) {
+    return type.getProtectionDomain().getCodeSource().getLocation();
   }
 
   @Test
