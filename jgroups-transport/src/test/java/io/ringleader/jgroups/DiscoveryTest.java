@@ -61,6 +61,14 @@ class DiscoveryTest extends NetworkTest {
   }
 
   @Test
+  void aHostsOwnNameOnLoopbackIsRefusedAsItsBind() throws IOException {
+    publish("127.0.1.1 app1.test");
+
+    assertThatThrownBy(builder().bind("app1.test:" + port).seeds("app1.test", "app2.test")::start)
+        .hasMessageContainingAll("bind 'app1.test", "resolves to 127.0.1.1", "127.0.0.1");
+  }
+
+  @Test
   void dnsFindsThePodsOfAHeadlessService() throws IOException {
     Node a = node(on("127.0.0.1").dnsDiscovery("pods.test"), port);
     Node b = node(on("127.0.0.2").dnsDiscovery("pods.test:" + port), port);

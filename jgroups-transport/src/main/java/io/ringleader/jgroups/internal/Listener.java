@@ -35,7 +35,7 @@ record Listener(ServerSocketChannel socket, InetSocketAddress advertised) {
       outer = local.isAnyLocalAddress() ? hostAddress(bind) : local;
     }
     checkSeedsCanAnswer(settings, outer);
-    checkBindIsNotForgotten(settings, outer);
+    checkLoopbackIsMeant(settings, local, outer);
     ServerSocketChannel socket = bind(bind, local);
     int port = socket.socket().getLocalPort();
     return new Listener(
@@ -66,20 +66,30 @@ record Listener(ServerSocketChannel socket, InetSocketAddress advertised) {
   }
 
   /** Members that each listen on their own host's loopback never meet, and might all lead. */
-  private static void checkBindIsNotForgotten(NetworkSettings settings, InetAddress advertised) {
+  private static void checkLoopbackIsMeant(
+      NetworkSettings settings, InetAddress local, InetAddress advertised) {
     boolean mayMeanOtherHosts =
         settings.hasDiscoveryProtocol()
             || !advertised.isLoopbackAddress()
-            || settings.seeds().stream()
-                .map(HostAndPort::getHost)
-                .anyMatch(
-                    host ->
-                        !InetAddresses.isInetAddress(host)
-                            && !Ascii.equalsIgnoreCase(host, "localhost"));
+            || settings.seeds().stream().anyMatch(Listener::isHostName);
+    if (!mayMeanOtherHosts || !local.isLoopbackAddress()) {
+      return;
+    }
+    String cure =
+        "so members on other hosts could not reach this one; set bind to an address that they can"
+            + " reach, or to 127.0.0.1 if all run on this host";
+    HostAndPort bind = settings.bind();
+    if (bind == null) {
+      throw new IllegalStateException("bind is not set, " + cure);
+    }
+    // Debian's /etc/hosts gives a host's own name a loopback address.
     checkState(
-        settings.bind() != null || !mayMeanOtherHosts,
-        "bind is not set, so members on other hosts could not reach this one; set bind to an"
-            + " address that they can reach, or to 127.0.0.1 if all run on this host");
+        !isHostName(bind), "bind '%s' resolves to %s, %s", bind, local.getHostAddress(), cure);
+  }
+
+  private static boolean isHostName(HostAndPort address) {
+    return !InetAddresses.isInetAddress(address.getHost())
+        && !Ascii.equalsIgnoreCase(address.getHost(), "localhost");
   }
 
   private static InetAddress hostAddress(HostAndPort bind) {

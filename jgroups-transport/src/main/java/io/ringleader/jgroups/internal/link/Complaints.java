@@ -45,9 +45,14 @@ public final class Complaints {
     }
     // By host, since each retry comes from another port.
     if (said.size() < MAX_PER_PERIOD && said.add(remote.getAddress().getHostAddress() + reason)) {
-      writer.execute(
-          () ->
-              log.warn("{} turns away {}: {}", self, Peer.print(remote), Names.printable(reason)));
+      try {
+        writer.execute(
+            () ->
+                log.warn(
+                    "{} turns away {}: {}", self, Peer.print(remote), Names.printable(reason)));
+      } catch (OutOfMemoryError noThread) {
+        // The line stays queued for the next thread, and the caller still has cleaning up to do.
+      }
     }
   }
 }
