@@ -36,9 +36,12 @@ final class ElectionTable {
     boolean inSweep;
     boolean touched;
     boolean removed;
+    boolean isLeaderless;
+    boolean hasWaitingVote;
     long alarmAt = Timing.NEVER;
 
     // Copies of what the last advance found, so that a sweep need not visit the election.
+    boolean isAtRest;
     boolean awaitsFirstTurn;
     long sharingLeader = Identity.NOBODY;
 
@@ -143,14 +146,22 @@ final class ElectionTable {
    */
   void sweepConcerned(Set<Long> members, boolean isAnyGone) {
     // Those that may have lost their leader go first.
+    sweepFollowersOf(members);
     for (Item item : items) {
-      if (item.sharingLeader != Identity.NOBODY && members.contains(item.sharingLeader)) {
+      boolean onlyFollows = item.isAtRest && item.sharingLeader != Identity.NOBODY;
+      if (!onlyFollows && (isAnyGone || !item.awaitsFirstTurn)) {
         addToSweep(item);
       }
     }
-    for (Item item : items) {
-      if (item.sharingLeader == Identity.NOBODY && (isAnyGone || !item.awaitsFirstTurn)) {
-        addToSweep(item);
+  }
+
+  /** As {@link #sweepAll}, for the elections that rely on these leaders' shared renewals. */
+  void sweepFollowersOf(Set<Long> leaders) {
+    for (long leader : leaders) {
+      for (Item item : items) {
+        if (item.sharingLeader == leader) {
+          addToSweep(item);
+        }
       }
     }
   }
@@ -194,9 +205,9 @@ final class ElectionTable {
       item.due = false;
       long deadline = item.election.advance();
       verify(deadline > context.now, "election '%s' left a deadline behind", item.election.name());
-      boolean isAtRest = deadline == Timing.NEVER;
-      item.awaitsFirstTurn = isAtRest && item.election.awaitsFirstTurn();
-      item.sharingLeader = isAtRest ? item.election.sharingLeader() : Identity.NOBODY;
+      item.isAtRest = deadline == Timing.NEVER;
+      item.awaitsFirstTurn = item.isAtRest && item.election.awaitsFirstTurn();
+      item.sharingLeader = item.election.sharingLeader();
       // A later deadline keeps the old alarm: a needless advance costs less than a new alarm at
       // every heartbeat.
       if (deadline < item.alarmAt) {
@@ -214,8 +225,14 @@ final class ElectionTable {
     for (Item item : touched) {
       item.touched = false;
       item.election.publish();
-      setMember(leaderless, item, !item.election.knowsOfLeader());
-      setMember(withWaitingVotes, item, item.election.hasWaitingVote());
+      if (item.isLeaderless == item.election.knowsOfLeader()) {
+        item.isLeaderless = !item.isLeaderless;
+        setMember(leaderless, item, item.isLeaderless);
+      }
+      if (item.hasWaitingVote != item.election.hasWaitingVote()) {
+        item.hasWaitingVote = !item.hasWaitingVote;
+        setMember(withWaitingVotes, item, item.hasWaitingVote);
+      }
     }
     touched.clear();
   }
@@ -231,7 +248,7 @@ final class ElectionTable {
   private static void setMember(Set<Item> set, Item item, boolean isMember) {
     if (isMember) {
       set.add(item);
-    } else if (!set.isEmpty()) {
+    } else {
       set.remove(item);
     }
   }

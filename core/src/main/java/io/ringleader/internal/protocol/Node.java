@@ -2,7 +2,6 @@ package io.ringleader.internal.protocol;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Sets;
 import com.google.common.primitives.ImmutableLongArray;
 import com.google.common.primitives.Longs;
 import io.ringleader.Member;
@@ -390,10 +389,12 @@ public final class Node {
     deadline = Math.min(deadline, checkpoints.advance(membersChanged));
     if (membership.takeRosterChanged() || seatsChanged || wasSettled != introductions.isSettled()) {
       table.sweepAll();
-    } else if (livenessChanged || coverLapsed || !unsupported.isEmpty()) {
-      Set<Long> changed = membership.takeChangedMembers();
-      table.sweepConcerned(
-          Sets.union(changed, unsupported), !changed.stream().allMatch(membership::isLive));
+    } else {
+      table.sweepFollowersOf(unsupported);
+      if (livenessChanged || coverLapsed) {
+        Set<Long> changed = membership.takeChangedMembers();
+        table.sweepConcerned(changed, !changed.stream().allMatch(membership::isLive));
+      }
     }
     table.sweep(membership.takeChangedElections(), membership.takeAnyWithdrawn());
     table.startStep();

@@ -21,6 +21,9 @@ final class Inbox {
   /** Timers get their turn however fast events arrive. */
   private static final int EVENTS_PER_STEP = 64;
 
+  /** A call costs about as much as one of the hundreds of messages that a frame can hold. */
+  private static final int CALLS_PER_STEP = 128;
+
   private static final int BYTES_PER_STEP = 64 * 1024;
 
   /** Roughly what a queued frame costs beyond its bytes. */
@@ -65,7 +68,7 @@ final class Inbox {
   boolean receive(Object from, Frame frame, int length) {
     long queued = queuedBytes.get();
     List<Message> rest = frame.messages();
-    if (queued > BYTES_PER_STEP && rest.stream().anyMatch(Inbox::isRenewal)) {
+    if (queued + length > BYTES_PER_STEP && rest.stream().anyMatch(Inbox::isRenewal)) {
       Frame first = withMessages(frame, rest.stream().filter(Inbox::isRenewal).toList());
       add(renewals, node -> node.receive(from, first), length);
       rest = rest.stream().filter(message -> !isRenewal(message)).toList();
@@ -83,9 +86,10 @@ final class Inbox {
     while (!outcomes.isEmpty()) {
       pass(node, outcomes.remove());
     }
-    feed(node, renewals);
-    feed(node, fromNetwork);
-    for (int i = 0; i < EVENTS_PER_STEP && !fromApplication.isEmpty(); i++) {
+    // A renewal is charged for the whole frame that it came in, which says nothing about its work.
+    feed(node, renewals, Long.MAX_VALUE);
+    feed(node, fromNetwork, BYTES_PER_STEP);
+    for (int i = 0; i < CALLS_PER_STEP && !fromApplication.isEmpty(); i++) {
       pass(node, fromApplication.remove());
     }
     Arrival oldest = fromNetwork.peek();
@@ -114,9 +118,9 @@ final class Inbox {
     queue.add(arrival);
   }
 
-  private void feed(Node node, Queue<Arrival> queue) {
+  private void feed(Node node, Queue<Arrival> queue, long mostBytes) {
     long bytes = 0;
-    for (int i = 0; i < EVENTS_PER_STEP && bytes < BYTES_PER_STEP && !queue.isEmpty(); i++) {
+    for (int i = 0; i < EVENTS_PER_STEP && bytes < mostBytes && !queue.isEmpty(); i++) {
       Arrival arrival = queue.remove();
       queuedBytes.addAndGet(-arrival.bytes());
       bytes += arrival.bytes();

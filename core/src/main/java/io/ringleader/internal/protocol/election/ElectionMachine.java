@@ -217,7 +217,7 @@ public final class ElectionMachine {
 
   /** Returns whether a message can only put deadlines off, so that no advance need follow it. */
   public boolean isRoutine(Peer from, Scoped message) {
-    return role.isRoutine(from, message);
+    return message instanceof Inquire || role.isRoutine(from, message);
   }
 
   public void onMessage(Peer from, Scoped message) {

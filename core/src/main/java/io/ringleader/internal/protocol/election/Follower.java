@@ -13,6 +13,7 @@ import io.ringleader.internal.protocol.member.Peers;
 import io.ringleader.internal.protocol.member.Succession;
 import io.ringleader.internal.protocol.message.Claim;
 import io.ringleader.internal.protocol.message.Identity;
+import io.ringleader.internal.protocol.message.Message.Announce;
 import io.ringleader.internal.protocol.message.Message.Elect;
 import io.ringleader.internal.protocol.message.Message.Heartbeat;
 import io.ringleader.internal.protocol.message.Message.Scoped;
@@ -124,6 +125,9 @@ final class Follower implements Role {
 
   @Override
   public boolean isRoutine(Peer from, Scoped message) {
+    if (message instanceof Announce gossiped) {
+      return gossiped.wordAgeNanos() == Announce.HEARSAY && claim.is(gossiped.claim());
+    }
     return message instanceof Heartbeat beat
         && credible
         && claim.incarnation() == from.incarnation()

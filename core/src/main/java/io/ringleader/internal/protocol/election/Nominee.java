@@ -12,6 +12,7 @@ import io.ringleader.internal.protocol.message.Message.Ask;
 import io.ringleader.internal.protocol.message.Message.Elect;
 import io.ringleader.internal.protocol.message.Message.Ended;
 import io.ringleader.internal.protocol.message.Message.Release;
+import io.ringleader.internal.protocol.message.Message.Scoped;
 import io.ringleader.internal.protocol.message.Message.Verdict;
 import io.ringleader.internal.protocol.message.Message.VoteReply;
 import io.ringleader.internal.protocol.message.Message.VoteRequest;
@@ -89,6 +90,14 @@ final class Nominee implements Role {
   @Override
   public Outcome onTermEnded(Ended ended) {
     return Outcome.STAY;
+  }
+
+  /** A poll that is refused for now changes nothing, and the voter answers it again later. */
+  @Override
+  public boolean isRoutine(Peer from, Scoped message) {
+    return message instanceof VoteReply reply
+        && reply.ask() == Ask.POLL
+        && (term != POLLING || reply.verdict() == Verdict.PROMISED_TO_ANOTHER);
   }
 
   @Override

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Limits how many of a member's elections look for a leader at once, so that a burst of them cannot
  * crowd out the renewals. The others wait without timers, those that have lost a leader in front.
+ * While the member only listens, all of them wait.
  */
 public final class Pacer {
   /** Answers end an attempt, so the slowest members set the pace. */
@@ -22,6 +23,9 @@ public final class Pacer {
   private static final int RING_ELECTIONS_PER_INTERVAL = 256;
 
   private static final int NEW_RING_ELECTIONS_PER_INTERVAL = 64;
+
+  /** The heirs of a crashed member's elections get one interval almost to themselves. */
+  private static final int FIRST_RING_ELECTIONS = 16;
 
   /** One election's place. */
   final class Turn {
@@ -63,7 +67,9 @@ public final class Pacer {
         return false;
       }
       stopWaiting();
-      ringElections++;
+      if (ringElections++ == 0) {
+        intervalEndsAt = context.now + context.timing.intervalNanos();
+      }
       return true;
     }
 
@@ -96,7 +102,10 @@ public final class Pacer {
   private final Set<Turn> newRingElections = new LinkedHashSet<>();
   private int attempts;
   private int ringElections;
-  private long intervalEndsAt;
+  private boolean hadBacklog;
+
+  /** An interval begins with its first ring election. */
+  private long intervalEndsAt = Timing.NEVER;
 
   public Pacer(Context context) {
     this.context = context;
@@ -113,6 +122,9 @@ public final class Pacer {
 
   /** Returns when to call {@link #wake} again. */
   public long deadline() {
+    if (context.isListening()) {
+      return context.listenUntil;
+    }
     boolean hasRoom =
         (!urgentAttempts.isEmpty() && attemptsLeft(true) > 0)
             || (!newAttempts.isEmpty() && attemptsLeft(false) > 0)
@@ -142,19 +154,25 @@ public final class Pacer {
   }
 
   private int attemptsLeft(boolean isUrgent) {
+    if (context.isListening()) {
+      return 0;
+    }
     return (isUrgent ? ATTEMPTS_AT_ONCE : NEW_ATTEMPTS_AT_ONCE) - attempts;
   }
 
   private int ringElectionsLeft(boolean isUrgent) {
     if (context.now >= intervalEndsAt) {
-      intervalEndsAt = context.timing.nextBeatAfter(context.now);
+      hadBacklog = !urgentRingElections.isEmpty() || !newRingElections.isEmpty();
       ringElections = 0;
+      intervalEndsAt = Timing.NEVER;
     }
     // In a burst the other heirs are busy too, and a ring election would only add to their work.
-    if (attempts >= NEW_ATTEMPTS_AT_ONCE || (!isUrgent && !newAttempts.isEmpty())) {
+    boolean isBusy = attempts >= NEW_ATTEMPTS_AT_ONCE || (!isUrgent && !newAttempts.isEmpty());
+    hadBacklog &= attempts < NEW_ATTEMPTS_AT_ONCE;
+    if (isBusy || context.isListening()) {
       return 0;
     }
-    return (isUrgent ? RING_ELECTIONS_PER_INTERVAL : NEW_RING_ELECTIONS_PER_INTERVAL)
-        - ringElections;
+    int allowed = isUrgent ? RING_ELECTIONS_PER_INTERVAL : NEW_RING_ELECTIONS_PER_INTERVAL;
+    return (hadBacklog ? allowed : FIRST_RING_ELECTIONS) - ringElections;
   }
 }

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** Gets this member's info to every other, and decides when a starting member has looked enough. */
 public final class Introductions {
   /** The info is sent whole, so a member with many elections sends it less often. */
-  private static final long PAUSE_PER_ELECTION_NANOS = 10_000;
+  private static final long PAUSE_PER_ELECTION_NANOS = 20_000;
 
   /** How many times a process outside the view is sent a hello before it is given up. */
   private static final int HELLOS_OUTSIDE_VIEW = 12;
@@ -110,7 +110,8 @@ public final class Introductions {
 
   /** Returns whether the news that this member campaigns in an election waits for its next info. */
   public boolean isHoldingBack(String election) {
-    return infoIsStale && context.now < nextInfoAt && !info.isWillingIn(MemberInfo.key(election));
+    Long key = willing.get(election);
+    return key != null && infoIsStale && context.now < nextInfoAt && !info.isWillingIn(key);
   }
 
   public void viewChanged(Set<?> others) {

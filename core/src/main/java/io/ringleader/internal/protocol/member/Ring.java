@@ -1,69 +1,95 @@
 package io.ringleader.internal.protocol.member;
 
-import static java.util.Objects.requireNonNull;
-
 import io.ringleader.internal.protocol.message.MemberInfo;
 import io.ringleader.internal.protocol.message.Peer;
 import io.ringleader.internal.protocol.message.Rank;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.HashMap;
+import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
-/** A roster in the rank order of one election. Callers pass over members that are not live. */
+/**
+ * A roster in the rank order of one election, with the highest member at place 0. It holds only
+ * indexes into the roster, so an outdated ring keeps no member's info alive.
+ */
 public final class Ring {
-  /** A member's place in the ring. */
-  public record Place(Rank rank, Peer peer) implements Comparable<Place> {
-    @Override
-    public int compareTo(Place other) {
-      return other.rank.compareTo(rank);
-    }
-  }
+  static final int NO_PLACE = -1;
+
+  /** Fits no roster that a member has. */
+  static final Ring NONE = of("", new Roster(List.of()));
 
   private final String election;
-  private final List<Place> places = new ArrayList<>();
-  private final List<Place> willing = new ArrayList<>();
-  private final Map<Long, Integer> indexes = new HashMap<>();
+  private final long key;
+  private final Roster.Stamp membersStamp;
+  private final Roster.Stamp infosStamp;
+  private final int[] indexByPlace;
+  private final int[] placeByIndex;
+  private final int[] willingPlaces;
 
-  Ring(String election, Roster roster) {
+  private Ring(String election, long key, Roster roster, int[] indexByPlace, int[] placeByIndex) {
     this.election = election;
-    for (Peer peer : roster.peers()) {
-      places.add(new Place(Rank.of(election, peer.info().identity()), peer));
-    }
-    Collections.sort(places);
-    long key = MemberInfo.key(election);
-    for (Place place : places) {
-      indexes.put(place.peer().incarnation(), indexes.size());
-      if (place.peer().info().isWillingIn(key)) {
-        willing.add(place);
+    this.key = key;
+    this.membersStamp = roster.membersStamp();
+    this.infosStamp = roster.infosStamp();
+    this.indexByPlace = indexByPlace;
+    this.placeByIndex = placeByIndex;
+    int[] places = new int[indexByPlace.length];
+    int found = 0;
+    for (int place = 0; place < places.length; place++) {
+      if (peerAt(place, roster).info().isWillingIn(key)) {
+        places[found++] = place;
       }
     }
+    this.willingPlaces = Arrays.copyOf(places, found);
   }
 
-  public String election() {
+  static Ring of(String election, Roster roster) {
+    List<Peer> peers = roster.peers();
+    Rank[] ranks = new Rank[peers.size()];
+    Integer[] byRank = new Integer[peers.size()];
+    for (int index = 0; index < ranks.length; index++) {
+      ranks[index] = Rank.of(election, peers.get(index).info().identity());
+      byRank[index] = index;
+    }
+    Arrays.sort(byRank, Comparator.comparing(index -> ranks[index], Comparator.reverseOrder()));
+    int[] indexByPlace = new int[ranks.length];
+    int[] placeByIndex = new int[ranks.length];
+    for (int place = 0; place < ranks.length; place++) {
+      indexByPlace[place] = byRank[place];
+      placeByIndex[byRank[place]] = place;
+    }
+    return new Ring(election, MemberInfo.key(election), roster, indexByPlace, placeByIndex);
+  }
+
+  /** Returns an election's ring on the roster, reusing what still holds of its earlier one. */
+  static Ring update(Ring earlier, String election, Roster roster) {
+    if (earlier.infosStamp == roster.infosStamp()) {
+      return earlier;
+    }
+    return earlier.membersStamp == roster.membersStamp()
+        ? new Ring(election, earlier.key, roster, earlier.indexByPlace, earlier.placeByIndex)
+        : of(election, roster);
+  }
+
+  String election() {
     return election;
   }
 
-  /** Everyone, highest first. */
-  public List<Place> places() {
-    return places;
+  int size() {
+    return indexByPlace.length;
   }
 
-  /** Those whose infos say that they are willing, highest first. */
-  List<Place> willing() {
-    return willing;
+  Peer peerAt(int place, Roster roster) {
+    return roster.peers().get(indexByPlace[place]);
   }
 
-  @Nullable Place place(long incarnation) {
-    Integer index = indexes.get(incarnation);
-    return index == null ? null : places.get(index);
+  /** Returns a member's place, or {@link #NO_PLACE} if the roster does not have it. */
+  int placeOf(long incarnation, Roster roster) {
+    int index = roster.indexOf(incarnation);
+    return index < 0 ? NO_PLACE : placeByIndex[index];
   }
 
-  /** Returns who sits that many steps above a member, wrapping from the top to the bottom. */
-  Peer above(long incarnation, int steps) {
-    int index = requireNonNull(indexes.get(incarnation));
-    return places.get(Math.floorMod(index - steps, places.size())).peer();
+  /** Returns the places of those whose infos say that they are willing, highest first. */
+  int[] willingPlaces() {
+    return willingPlaces;
   }
 }

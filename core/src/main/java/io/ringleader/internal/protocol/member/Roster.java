@@ -18,8 +18,13 @@ import org.jspecify.annotations.Nullable;
 public final class Roster {
   private static final int RINGS_CACHED = 256;
 
+  /** Compared by identity, to tell whether a {@link Ring} is outdated. */
+  static final class Stamp {}
+
+  private final Stamp membersStamp;
+  private final Stamp infosStamp = new Stamp();
   private final ImmutableList<Peer> peers;
-  private final Map<Long, Peer> byIncarnation = new HashMap<>();
+  private final Map<Long, Integer> indexes = new HashMap<>();
   private final Map<Object, Peer> byAddress = new HashMap<>();
   private final Map<String, List<Peer>> byName = new HashMap<>();
   private final Set<String> sharedNames = new TreeSet<>();
@@ -28,9 +33,14 @@ public final class Roster {
   private final @Nullable Ring[] rings = new Ring[RINGS_CACHED];
 
   public Roster(Collection<Peer> peers) {
+    this(peers, new Stamp());
+  }
+
+  private Roster(Collection<Peer> peers, Stamp membersStamp) {
+    this.membersStamp = membersStamp;
     this.peers = ImmutableList.copyOf(peers);
     for (Peer peer : peers) {
-      byIncarnation.put(peer.incarnation(), peer);
+      indexes.put(peer.incarnation(), indexes.size());
       byAddress.put(peer.address(), peer);
       if (byName.containsKey(peer.name())) {
         sharedNames.add(peer.name());
@@ -44,7 +54,22 @@ public final class Roster {
   }
 
   public @Nullable Peer get(long incarnation) {
-    return byIncarnation.get(incarnation);
+    int index = indexOf(incarnation);
+    return index < 0 ? null : peers.get(index);
+  }
+
+  /** Returns a member's index in {@link #peers}, or -1. */
+  int indexOf(long incarnation) {
+    return indexes.getOrDefault(incarnation, -1);
+  }
+
+  /** Rosters share this stamp if they have the same members at the same indexes. */
+  Stamp membersStamp() {
+    return membersStamp;
+  }
+
+  Stamp infosStamp() {
+    return infosStamp;
   }
 
   public @Nullable Peer at(Object address) {
@@ -61,9 +86,13 @@ public final class Roster {
 
   Roster with(Peer peer) {
     List<Peer> changed = new ArrayList<>(peers);
-    changed.removeIf(old -> old.incarnation() == peer.incarnation());
-    changed.add(peer);
-    return new Roster(changed);
+    int index = indexOf(peer.incarnation());
+    if (index < 0) {
+      changed.add(peer);
+      return new Roster(changed);
+    }
+    boolean ranksAsBefore = changed.set(index, peer).member().equals(peer.member());
+    return new Roster(changed, ranksAsBefore ? membersStamp : new Stamp());
   }
 
   Roster without(long incarnation) {
@@ -72,11 +101,11 @@ public final class Roster {
     return new Roster(changed);
   }
 
-  public Ring ring(String election) {
+  Ring ring(String election) {
     int slot = election.hashCode() & (RINGS_CACHED - 1);
     Ring ring = rings[slot];
     if (ring == null || !ring.election().equals(election)) {
-      ring = new Ring(election, this);
+      ring = Ring.of(election, this);
       rings[slot] = ring;
     }
     return ring;

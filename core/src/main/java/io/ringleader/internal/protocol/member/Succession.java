@@ -1,12 +1,11 @@
 package io.ringleader.internal.protocol.member;
 
-import static java.util.Objects.requireNonNull;
+import static com.google.common.base.Verify.verify;
 
 import com.google.common.primitives.ImmutableLongArray;
 import io.ringleader.internal.protocol.effect.Context;
 import io.ringleader.internal.protocol.message.Identity;
 import io.ringleader.internal.protocol.message.Peer;
-import io.ringleader.internal.protocol.message.Rank;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
@@ -17,9 +16,16 @@ public final class Succession {
   /** How many members hear the leader's heartbeats, voters aside. */
   static final int WATCHERS = 4;
 
+  /**
+   * Ranking the members is most of the work of an election, so each keeps its ring. Beyond this
+   * many members that would take too much memory, and the roster caches the rings in use.
+   */
+  private static final int LARGEST_RING_KEPT = 12;
+
   private final Context context;
   private final Membership membership;
   private final String election;
+  private Ring keptRing = Ring.NONE;
 
   public Succession(Context context, Membership membership, String election) {
     this.context = context;
@@ -27,15 +33,12 @@ public final class Succession {
     this.election = election;
   }
 
-  public Ring ring() {
-    return membership.roster().ring(election);
-  }
-
   /** Returns the next responsive member up the ring, other than the given one. */
   public @Nullable Peer nextOnRing(long passedOver) {
     Ring ring = ring();
-    for (int steps = 1; steps < ring.places().size(); steps++) {
-      Peer peer = ring.above(context.incarnation(), steps);
+    int own = placeOf(context.incarnation(), ring);
+    for (int steps = 1; steps < ring.size(); steps++) {
+      Peer peer = peerAt(Math.floorMod(own - steps, ring.size()), ring);
       if (peer.incarnation() != passedOver && membership.isResponsive(peer)) {
         return peer;
       }
@@ -55,22 +58,23 @@ public final class Succession {
       ImmutableLongArray candidates,
       ImmutableLongArray skipped) {
     Ring ring = ring();
-    Ring.Place best = selfCanWin ? ring.place(context.incarnation()) : null;
-    for (Ring.Place place : ring.willing()) {
-      if (isEligible(place, skipped)) {
-        best = better(best, place, formerLeader);
-        if (place.peer().incarnation() != formerLeader) {
+    int best = selfCanWin ? placeOf(context.incarnation(), ring) : Ring.NO_PLACE;
+    for (int place : ring.willingPlaces()) {
+      Peer peer = peerAt(place, ring);
+      if (isEligible(peer, skipped)) {
+        best = better(best, place, formerLeader, ring);
+        if (peer.incarnation() != formerLeader) {
           break;
         }
       }
     }
     for (int i = 0; i < candidates.length(); i++) {
-      Ring.Place place = ring.place(candidates.get(i));
-      if (place != null && isEligible(place, skipped)) {
-        best = better(best, place, formerLeader);
+      int place = placeOf(candidates.get(i), ring);
+      if (place != Ring.NO_PLACE && isEligible(peerAt(place, ring), skipped)) {
+        best = better(best, place, formerLeader, ring);
       }
     }
-    return best == null ? null : best.peer();
+    return best == Ring.NO_PLACE ? null : peerAt(best, ring);
   }
 
   /** Returns the highest other member that is willing. */
@@ -80,9 +84,11 @@ public final class Succession {
 
   /** Returns the highest other member that is willing and passes the test. */
   public @Nullable Peer otherHeir(Predicate<Peer> test) {
-    for (Ring.Place place : ring().willing()) {
-      if (isEligible(place, ImmutableLongArray.of()) && test.test(place.peer())) {
-        return place.peer();
+    Ring ring = ring();
+    for (int place : ring.willingPlaces()) {
+      Peer peer = peerAt(place, ring);
+      if (isEligible(peer, ImmutableLongArray.of()) && test.test(peer)) {
+        return peer;
       }
     }
     return null;
@@ -90,8 +96,9 @@ public final class Succession {
 
   public boolean outranksSelf(Peer peer) {
     Ring ring = ring();
-    Rank own = requireNonNull(ring.place(context.incarnation())).rank();
-    return requireNonNull(ring.place(peer.incarnation())).rank().isAbove(own);
+    int place = placeOf(peer.incarnation(), ring);
+    verify(place != Ring.NO_PLACE, "%s is not in the roster", peer.name());
+    return place < placeOf(context.incarnation(), ring);
   }
 
   /** Returns who watches that leader: the first heirs and, if they are too few, other members. */
@@ -101,23 +108,24 @@ public final class Succession {
     boolean selfPending = selfIsWilling && self != leader;
     Ring ring = ring();
     // The roster's info for this member is not kept current, so it is merged in by rank.
-    for (Ring.Place place : ring.willing()) {
+    for (int place : ring.willingPlaces()) {
       if (watchers.size() == WATCHERS) {
         break;
       }
-      if (selfPending && !outranksSelf(place.peer())) {
+      Peer peer = peerAt(place, ring);
+      if (selfPending && !outranksSelf(peer)) {
         selfPending = false;
         addWatcher(watchers, membership.self(), leader);
       }
-      if (place.peer().incarnation() != self) {
-        addWatcher(watchers, place.peer(), leader);
+      if (peer.incarnation() != self) {
+        addWatcher(watchers, peer, leader);
       }
     }
     if (selfPending) {
       addWatcher(watchers, membership.self(), leader);
     }
-    for (int i = 0; i < ring.places().size() && watchers.size() < WATCHERS; i++) {
-      addWatcher(watchers, ring.places().get(i).peer(), leader);
+    for (int place = 0; place < ring.size() && watchers.size() < WATCHERS; place++) {
+      addWatcher(watchers, peerAt(place, ring), leader);
     }
     return watchers;
   }
@@ -131,19 +139,33 @@ public final class Succession {
     }
   }
 
-  private boolean isEligible(Ring.Place place, ImmutableLongArray skipped) {
-    long incarnation = place.peer().incarnation();
-    return incarnation != context.incarnation()
-        && !skipped.contains(incarnation)
-        && membership.isResponsive(place.peer());
+  private boolean isEligible(Peer peer, ImmutableLongArray skipped) {
+    return peer.incarnation() != context.incarnation()
+        && !skipped.contains(peer.incarnation())
+        && membership.isResponsive(peer);
   }
 
-  private static Ring.Place better(Ring.@Nullable Place best, Ring.Place place, long formerLeader) {
-    if (best == null || best.peer().incarnation() == formerLeader) {
+  private int better(int best, int place, long formerLeader, Ring ring) {
+    if (best == Ring.NO_PLACE || peerAt(best, ring).incarnation() == formerLeader) {
       return place;
     }
-    return place.peer().incarnation() != formerLeader && place.rank().isAbove(best.rank())
-        ? place
-        : best;
+    return peerAt(place, ring).incarnation() != formerLeader && place < best ? place : best;
+  }
+
+  private Ring ring() {
+    Roster roster = membership.roster();
+    if (roster.peers().size() > LARGEST_RING_KEPT) {
+      return roster.ring(election);
+    }
+    keptRing = Ring.update(keptRing, election, roster);
+    return keptRing;
+  }
+
+  private Peer peerAt(int place, Ring ring) {
+    return ring.peerAt(place, membership.roster());
+  }
+
+  private int placeOf(long incarnation, Ring ring) {
+    return ring.placeOf(incarnation, membership.roster());
   }
 }

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.hash.Hashing;
 import com.google.common.primitives.ImmutableLongArray;
 import io.ringleader.Guarantee;
-import java.util.Collections;
 
 /**
  * What a member tells every other about itself.
@@ -113,7 +112,18 @@ public record MemberInfo(
   }
 
   public boolean isWillingIn(long electionKey) {
-    return Collections.binarySearch(willing.asList(), electionKey) >= 0;
+    // Guava's array has no binary search, and its list view would box every key on the way.
+    int low = 0;
+    int high = willing.length();
+    while (low < high) {
+      int middle = (low + high) >>> 1;
+      if (willing.get(middle) < electionKey) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low < willing.length() && willing.get(low) == electionKey;
   }
 
   public boolean startedBefore(MemberInfo other) {

@@ -8,6 +8,7 @@ import io.ringleader.internal.protocol.member.Membership;
 import io.ringleader.internal.protocol.message.Peer;
 import io.ringleader.internal.protocol.message.Seating;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /** The one owner of who the voters are, which members vote under their names, and the majority. */
@@ -19,6 +20,9 @@ public final class VoterSet {
   private final List<String> names;
   private Seating ownSeating = Seating.NONE;
   private List<Peer> live = List.of();
+
+  /** For each live voter, one bit for each of the {@link #names} under which it votes. */
+  private long[] liveNameBits = new long[0];
 
   public VoterSet(Guarantee guarantee, Membership membership) {
     this.membership = membership;
@@ -67,18 +71,12 @@ public final class VoterSet {
 
   /** Returns the sorted names of the live voters, including those that are silent. */
   public List<String> liveNames() {
-    return namesOf(live);
+    return namesOf(Arrays.stream(liveNameBits).reduce(0, (all, bits) -> all | bits));
   }
 
   /** Returns the sorted names of the voters that answer. */
   public List<String> reachableNames() {
-    List<Peer> reachable = new ArrayList<>(live.size());
-    for (Peer voter : live) {
-      if (membership.isResponsive(voter)) {
-        reachable.add(voter);
-      }
-    }
-    return namesOf(reachable);
+    return namesOf(reachableBits());
   }
 
   public List<String> missingNames() {
@@ -88,7 +86,7 @@ public final class VoterSet {
   }
 
   public boolean isMajorityReachable() {
-    return !exists() || reachableNames().size() >= majority();
+    return !exists() || Long.bitCount(reachableBits()) >= majority();
   }
 
   /** Returns the seats that a member says it has. */
@@ -117,6 +115,7 @@ public final class VoterSet {
     found.removeIf(
         peer -> !membership.isLive(peer.incarnation()) || membership.isConflicting(peer));
     live = found;
+    liveNameBits = found.stream().mapToLong(this::nameBitsOf).toArray();
   }
 
   /** Returns the position in {@link #names} of the voter for which a reply speaks, or -1. */
@@ -124,16 +123,23 @@ public final class VoterSet {
     return areSeats ? seat - 1 : names.indexOf(sender.name());
   }
 
-  private List<String> namesOf(List<Peer> peers) {
+  private long nameBitsOf(Peer voter) {
+    return areSeats ? seatingOf(voter).held() : 1L << names.indexOf(voter.name());
+  }
+
+  private long reachableBits() {
+    long bits = 0;
+    for (int i = 0; i < liveNameBits.length; i++) {
+      bits |= membership.isResponsive(live.get(i)) ? liveNameBits[i] : 0;
+    }
+    return bits;
+  }
+
+  private List<String> namesOf(long bits) {
     List<String> found = new ArrayList<>(names.size());
     for (int index = 0; index < names.size(); index++) {
-      for (Peer peer : peers) {
-        if (areSeats
-            ? Seating.contains(seatingOf(peer).held(), index)
-            : peer.name().equals(names.get(index))) {
-          found.add(names.get(index));
-          break;
-        }
+      if ((bits & (1L << index)) != 0) {
+        found.add(names.get(index));
       }
     }
     return found;
