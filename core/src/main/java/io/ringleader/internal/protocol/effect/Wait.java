@@ -59,6 +59,15 @@ public enum Wait {
   /** How long a leader waits for an answer to its offer of a transfer. */
   TRANSFER_ANSWER(4),
 
+  /** How long a term that began among many others waits before it is offered for sharing. */
+  OFFER_IN_WAVE(1),
+
+  /** How long a new term relies on its grants alone, while its offers await their answers. */
+  FIRST_OFFERS(2),
+
+  /** How much must be left of a new term's lease for that. */
+  LEASE_IS_AMPLE(5),
+
   /** How long renewals may go unanswered before a leader sends single heartbeats again. */
   RENEWAL_ANSWER(4),
 

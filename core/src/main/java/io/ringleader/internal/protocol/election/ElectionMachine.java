@@ -393,7 +393,7 @@ public final class ElectionMachine {
 
   private Role stand(Stand change) {
     return new Nominee(
-        context, membership, voters, eligibility, history, ring, name, change.named());
+        context, membership, voters, eligibility, history, ring, turn, name, change.named());
   }
 
   private Role lead(Lead change) {

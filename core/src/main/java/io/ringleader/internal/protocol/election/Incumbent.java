@@ -6,6 +6,7 @@ import io.ringleader.internal.protocol.effect.Context;
 import io.ringleader.internal.protocol.effect.Effect.Elected;
 import io.ringleader.internal.protocol.effect.Effect.Released;
 import io.ringleader.internal.protocol.effect.Effect.Revoked;
+import io.ringleader.internal.protocol.effect.Wait;
 import io.ringleader.internal.protocol.election.Outcome.Certainty;
 import io.ringleader.internal.protocol.election.Outcome.Seek;
 import io.ringleader.internal.protocol.election.Outcome.Stay;
@@ -49,7 +50,6 @@ final class Incumbent implements Role {
   /** Never, while shared renewals stand for all its heartbeats. */
   private long nextBeatAt;
 
-  private boolean hasBeaten;
   private long drainUntil = Timing.NEVER;
   private boolean revoked;
   private boolean released;
@@ -214,9 +214,7 @@ final class Incumbent implements Role {
 
   /** Sends a heartbeat to each member of the audience for which no shared renewal stands in. */
   private void beat(boolean isCovered) {
-    // The grants last until the first offers have been answered.
-    boolean canWait = isCovered || !hasBeaten;
-    hasBeaten = true;
+    boolean canWait = isCovered || canRelyOnGrants();
     boolean isSkipped = isCovered && !backing.hasLostVoter() && shared.isRenewedEverywhere();
     List<Peer> recipients = isSkipped ? List.of() : audience.of(context.incarnation());
     Heartbeat heartbeat =
@@ -240,6 +238,14 @@ final class Incumbent implements Role {
       backing.onHeartbeatSent();
       lease.extend(backing.deadline());
     }
+  }
+
+  /**
+   * Returns whether the term is new, and its grants will outlast the answers to its first offers.
+   */
+  private boolean canRelyOnGrants() {
+    return context.now < shared.begunAt() + context.nanos(Wait.FIRST_OFFERS)
+        && lease.heldUntil() > context.after(Wait.LEASE_IS_AMPLE);
   }
 
   private void revoke() {

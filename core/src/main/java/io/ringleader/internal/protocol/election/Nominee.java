@@ -36,6 +36,7 @@ final class Nominee implements Role {
   private final Eligibility eligibility;
   private final TermHistory history;
   private final RingElection ring;
+  private final Pacer.Turn turn;
   private final String election;
   private final boolean named;
   private final long giveUpAt;
@@ -55,6 +56,7 @@ final class Nominee implements Role {
       Eligibility eligibility,
       TermHistory history,
       RingElection ring,
+      Pacer.Turn turn,
       String election,
       boolean named) {
     this.context = context;
@@ -63,6 +65,7 @@ final class Nominee implements Role {
     this.eligibility = eligibility;
     this.history = history;
     this.ring = ring;
+    this.turn = turn;
     this.election = election;
     this.named = named;
     this.giveUpAt = context.now + TIMEOUTS_BEFORE_GIVING_UP * context.timing.timeoutNanos();
@@ -108,6 +111,22 @@ final class Nominee implements Role {
             : reply.ask() == Ask.GRANT && reply.term() == term;
     if (answersThisRound && reply.stamp() >= roundStartedAt) {
       tally.count(voter, reply);
+      putOffPoll(reply);
+    }
+  }
+
+  /**
+   * A voter that keeps the poll until its promise ends says yes unasked. Hundreds of repeated polls
+   * at just that time would hold up the grants.
+   */
+  private void putOffPoll(VoteReply reply) {
+    if (!turn.isOneOfMany() || term != POLLING || reply.verdict() != Verdict.PROMISED_TO_ANOTHER) {
+      return;
+    }
+    long interval = intervalNanos();
+    // The voter keeps the poll for two intervals, and may be most of an interval late.
+    if (reply.nanos() < interval + interval / 4) {
+      nextRequestAt = Math.max(nextRequestAt, context.now + reply.nanos() + interval);
     }
   }
 

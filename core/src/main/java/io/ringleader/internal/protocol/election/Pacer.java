@@ -55,6 +55,10 @@ public final class Pacer {
       return true;
     }
 
+    boolean isOneOfMany() {
+      return hasManyAttempts();
+    }
+
     void endAttempt() {
       attempts -= attempting ? 1 : 0;
       attempting = false;
@@ -153,6 +157,10 @@ public final class Pacer {
     return woken;
   }
 
+  private boolean hasManyAttempts() {
+    return attempts >= NEW_ATTEMPTS_AT_ONCE;
+  }
+
   private int attemptsLeft(boolean isUrgent) {
     if (context.isListening()) {
       return 0;
@@ -166,10 +174,9 @@ public final class Pacer {
       ringElections = 0;
       intervalEndsAt = Timing.NEVER;
     }
+    hadBacklog &= !hasManyAttempts();
     // In a burst the other heirs are busy too, and a ring election would only add to their work.
-    boolean isBusy = attempts >= NEW_ATTEMPTS_AT_ONCE || (!isUrgent && !newAttempts.isEmpty());
-    hadBacklog &= attempts < NEW_ATTEMPTS_AT_ONCE;
-    if (isBusy || context.isListening()) {
+    if (hasManyAttempts() || (!isUrgent && !newAttempts.isEmpty()) || context.isListening()) {
       return 0;
     }
     int allowed = isUrgent ? RING_ELECTIONS_PER_INTERVAL : NEW_RING_ELECTIONS_PER_INTERVAL;

@@ -101,7 +101,8 @@ final class Seeker implements Role {
 
   @Override
   public Outcome advance() {
-    // A new election goes on to wait for the pacer, since thousands of timers would add to a backlog.
+    // A new election goes on to wait for the pacer, since thousands of timers would add to a
+    // backlog.
     if (context.isListening() && history.best() != null) {
       return new Stay(context.listenUntil);
     }

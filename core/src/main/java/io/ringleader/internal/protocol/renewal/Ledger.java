@@ -12,6 +12,7 @@ import io.ringleader.internal.protocol.message.Message.ShareOffer;
 import io.ringleader.internal.protocol.message.Message.SupportRef;
 import io.ringleader.internal.protocol.message.Message.TermRef;
 import io.ringleader.internal.protocol.message.Peer;
+import io.ringleader.internal.protocol.message.Timing;
 import io.ringleader.internal.protocol.vote.Tally;
 import io.ringleader.internal.protocol.vote.VoterSet;
 import java.util.ArrayDeque;
@@ -27,6 +28,9 @@ import org.jspecify.annotations.Nullable;
 final class Ledger {
   /** So many offers await their answers at most, so a slow member sets the pace. */
   private static final int OFFERS_IN_FLIGHT = 256;
+
+  /** More new terms than this at once are a wave, such as follows the crash of a busy leader. */
+  private static final int FEW_OFFERS = 16;
 
   private static final int ENDS_PER_RENEWAL = 500;
 
@@ -175,16 +179,24 @@ final class Ledger {
     }
   }
 
-  /** Returns whether more offers could be sent at once. */
-  boolean canOffer() {
-    return answering
-        && repliedRound != 0
-        && !toOffer.isEmpty()
-        && inFlight.size() < OFFERS_IN_FLIGHT;
+  /** Returns when the next offer may be sent, which may be in the past, or never. */
+  long nextOfferAt() {
+    if (!answering
+        || repliedRound == 0
+        || toOffer.isEmpty()
+        || inFlight.size() >= OFFERS_IN_FLIGHT) {
+      return Timing.NEVER;
+    }
+    if (toOffer.size() <= FEW_OFFERS) {
+      return context.now;
+    }
+    // The elections of a wave that still have no leader need the CPU more than these terms do.
+    Timing pace = context.timing.fastestWith(List.of(peer));
+    return toOffer.getFirst().begunAt() + context.nanos(Wait.OFFER_IN_WAVE, pace);
   }
 
   void sendOffers() {
-    while (canOffer()) {
+    while (context.now >= nextOfferAt()) {
       SharedTerm term = toOffer.removeFirst();
       if (!term.hasEnded() && !covers(term) && inFlight.add(term)) {
         if (inFlight.size() == 1) {

@@ -13,15 +13,17 @@ public final class SharedTerm {
   private final SharedTerms all;
   private final String election;
   private final long term;
+  private final long begunAt;
   private final List<Support> supports = new ArrayList<>(0);
   private @Nullable Cover cover;
   private boolean supportsChanged;
   private boolean ended;
 
-  SharedTerm(SharedTerms all, String election, long term) {
+  SharedTerm(SharedTerms all, String election, long term, long begunAt) {
     this.all = all;
     this.election = election;
     this.term = term;
+    this.begunAt = begunAt;
   }
 
   /**
@@ -78,6 +80,10 @@ public final class SharedTerm {
 
   long term() {
     return term;
+  }
+
+  public long begunAt() {
+    return begunAt;
   }
 
   boolean hasEnded() {

@@ -44,7 +44,7 @@ public final class SharedTerms {
   }
 
   public SharedTerm begin(String election, long term) {
-    SharedTerm begun = new SharedTerm(this, election, term);
+    SharedTerm begun = new SharedTerm(this, election, term, context.now);
     verify(terms.put(election, begun) == null, "a term of '%s' began beside another", election);
     for (Ledger ledger : ledgers.values()) {
       ledger.onBegun(begun);
@@ -89,9 +89,7 @@ public final class SharedTerms {
       deadline = Math.min(deadline, cover.deadline());
     }
     for (Ledger ledger : ledgers.values()) {
-      if (ledger.canOffer()) {
-        return context.now;
-      }
+      deadline = Math.min(deadline, Math.max(context.now, ledger.nextOfferAt()));
     }
     return deadline;
   }

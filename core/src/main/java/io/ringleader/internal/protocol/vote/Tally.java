@@ -100,9 +100,13 @@ public final class Tally {
 
   /** Returns whether these voters make a majority without those who gave these answers. */
   public boolean leavesMajority(List<String> names, Verdict... refusals) {
-    int left = 0;
-    for (String voter : names) {
-      left += Arrays.asList(refusals).contains(verdicts[voters.names().indexOf(voter)]) ? 0 : 1;
+    int left = names.size();
+    for (int index = 0; index < verdicts.length; index++) {
+      for (Verdict refusal : refusals) {
+        if (verdicts[index] == refusal && names.contains(voters.names().get(index))) {
+          left--;
+        }
+      }
     }
     return left >= voters.majority();
   }
