@@ -157,11 +157,12 @@ final class ElectionTable {
 
   /** As {@link #sweepAll}, for the elections that rely on these leaders' shared renewals. */
   void sweepFollowersOf(Set<Long> leaders) {
-    for (long leader : leaders) {
-      for (Item item : items) {
-        if (item.sharingLeader == leader) {
-          addToSweep(item);
-        }
+    if (leaders.isEmpty()) {
+      return;
+    }
+    for (Item item : items) {
+      if (item.sharingLeader != Identity.NOBODY && leaders.contains(item.sharingLeader)) {
+        addToSweep(item);
       }
     }
   }

@@ -43,6 +43,18 @@ class InboxTest implements Host {
   }
 
   @Test
+  void renewalsThatCameInLargeFramesAreAllAnsweredInOneStep() {
+    for (int round = 2; round < 6; round++) {
+      List<Message> messages =
+          List.of(new Ping(round), new Renewal(1, round, 0, Fixture.TIMEOUT, List.of()));
+      inbox.receive(
+          "b", new Frame(Fixture.incarnation("b"), Fixture.incarnation("a"), messages), 400_000);
+    }
+
+    assertThat(step()).filteredOn(RenewalReply.class::isInstance).hasSize(4);
+  }
+
+  @Test
   void theOutcomeOfAWriteOvertakesTheApplicationsCalls() {
     List<String> handled = new ArrayList<>();
     for (int i = 0; i < BACKLOG; i++) {

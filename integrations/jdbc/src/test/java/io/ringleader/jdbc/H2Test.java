@@ -36,7 +36,7 @@ class H2Test extends DatabaseChecks {
   @Test
   void noRivalInsertsIntoANewTableBeforeItHasItsKey() throws Exception {
     // A table that is created under its final name loses this race in only some rounds.
-    int rounds = 200;
+    int rounds = 400;
     DataSource pool = pool(url(), RIVALS);
     for (int round = 0; round < rounds; round++) {
       assertThat(insertTogether(pool, "race_" + round)).hasSize(1);

@@ -71,9 +71,8 @@ public final class Pacer {
         return false;
       }
       stopWaiting();
-      if (ringElections++ == 0) {
-        intervalEndsAt = context.now + context.timing.intervalNanos();
-      }
+      ringElections++;
+      startInterval();
       return true;
     }
 
@@ -108,7 +107,7 @@ public final class Pacer {
   private int ringElections;
   private boolean hadBacklog;
 
-  /** An interval begins with its first ring election. */
+  /** An interval begins with its first ring election, or at once if elections still wait. */
   private long intervalEndsAt = Timing.NEVER;
 
   public Pacer(Context context) {
@@ -157,6 +156,10 @@ public final class Pacer {
     return woken;
   }
 
+  private void startInterval() {
+    intervalEndsAt = Math.min(intervalEndsAt, context.now + context.timing.intervalNanos());
+  }
+
   private boolean hasManyAttempts() {
     return attempts >= NEW_ATTEMPTS_AT_ONCE;
   }
@@ -175,6 +178,9 @@ public final class Pacer {
       intervalEndsAt = Timing.NEVER;
     }
     hadBacklog &= !hasManyAttempts();
+    if (hadBacklog) {
+      startInterval();
+    }
     // In a burst the other heirs are busy too, and a ring election would only add to their work.
     if (hasManyAttempts() || (!isUrgent && !newAttempts.isEmpty()) || context.isListening()) {
       return 0;

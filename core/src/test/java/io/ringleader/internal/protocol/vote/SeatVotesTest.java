@@ -27,81 +27,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** What the vote layer does when its voters are seats, which come and go. */
 class SeatVotesTest {
-  /** A seat with the ceiling 100, whose state the test sets. */
-  private static final class Seat implements Mandate {
-    final int number;
-    final List<String> promises = new ArrayList<>();
-    long ceiling = 100;
-    long lastsNanos = Timing.NEVER;
-    boolean rests;
-    boolean storeFails;
-
-    Seat(int number) {
-      this.number = number;
-    }
-
-    @Override
-    public boolean isSuspended() {
-      return rests;
-    }
-
-    @Override
-    public boolean answersRequests() {
-      return !rests;
-    }
-
-    @Override
-    public boolean isSittingOut() {
-      return false;
-    }
-
-    @Override
-    public long sitsOutUntil() {
-      return 0;
-    }
-
-    @Override
-    public long floor() {
-      return 0;
-    }
-
-    @Override
-    public boolean covers(long term) {
-      return term <= ceiling;
-    }
-
-    @Override
-    public boolean hasHeadroomFor(long term) {
-      return covers(term);
-    }
-
-    @Override
-    public void startCovering(long term) {}
-
-    @Override
-    public boolean isRecordingFailing() {
-      return storeFails;
-    }
-
-    @Override
-    public long longestPromiseNanos() {
-      return lastsNanos;
-    }
-
-    @Override
-    public void notePromise(long term, long until) {
-      promises.add(term + " until " + until / ms(1));
-    }
-
-    @Override
-    public int seatNumber() {
-      return number;
-    }
-  }
 
   private final Fixture member = new Fixture("p", SEATED, null);
-  private final Seat first = new Seat(1);
-  private final Seat second = new Seat(2);
+  private final SettableSeat first = new SettableSeat(1);
+  private final SettableSeat second = new SettableSeat(2);
   private final List<Mandate> held = new ArrayList<>(List.of(first));
   private final VoteDesk desk = member.newDesk(held);
 
@@ -113,7 +42,7 @@ class SeatVotesTest {
     assertThat(ask("y", Ask.GRANT, 6)).containsExactly("1 PROMISED_TO_ANOTHER 800", "2 YES 800");
 
     held.remove(first);
-    held.add(new Seat(1));
+    held.add(new SettableSeat(1));
     assertThat(ask("x", Ask.GRANT, 7)).containsExactly("2 PROMISED_TO_ANOTHER 800", "1 YES 800");
 
     held.clear();

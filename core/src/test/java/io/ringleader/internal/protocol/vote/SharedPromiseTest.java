@@ -17,7 +17,6 @@ import io.ringleader.internal.protocol.effect.Effect.Send;
 import io.ringleader.internal.protocol.message.Message.Ask;
 import io.ringleader.internal.protocol.message.Message.VoteReply;
 import io.ringleader.internal.protocol.message.Message.VoteRequest;
-import io.ringleader.internal.protocol.message.Timing;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -25,13 +24,14 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /**
- * Each row plays steps to voter a, and gives the result of the last. Besides the steps of {@link
- * VoterTest}, {@code share} offers a term to x's shared promise, and {@code support} renews that
- * promise. Shared promises are numbered in the order in which they appear.
+ * Each row plays steps to voter a, and gives the result of the last. {@code poll}, {@code grant}
+ * and {@code release} are a member's messages, {@code share} offers a term to x's shared promise,
+ * and {@code support} renews that promise. The other steps pass time or change the voter's mandate.
+ * Shared promises are numbered in the order in which they appear.
  */
 class SharedPromiseTest {
   private final Fixture member = new Fixture("a", EXCLUSIVE, null, "b", "c", "x", "y");
-  private final SettableMandate mandate = new SettableMandate();
+  private final SettableSeat mandate = new SettableSeat(1);
   private final List<Mandate> mandates = new ArrayList<>(List.of(mandate));
   private final VoteDesk desk = member.newDesk(mandates);
   private final SharedPromises promises = new SharedPromises(member.context, mandates);
@@ -117,7 +117,7 @@ class SharedPromiseTest {
   void theMandateLearnsOfEachRenewal() {
     play("grant x 5, share x 5, wait 500, support");
 
-    assertThat(mandate.noted).isEqualTo("term 5 until 1300");
+    assertThat(mandate.promises).endsWith("5 until 1300");
   }
 
   @Test
@@ -160,10 +160,10 @@ class SharedPromiseTest {
       case "close" -> promises.closeAll();
       case "lose" -> mandates.clear();
       case "regain" -> mandates.add(mandate);
-      case "suspend" -> mandate.suspended = true;
-      case "sit-out" -> mandate.sittingOut = true;
-      case "covers" -> mandate.covered = number;
-      case "lasts" -> mandate.longestPromiseNanos = ms(number);
+      case "suspend" -> mandate.rests = true;
+      case "sit-out" -> mandate.sitsOut = true;
+      case "covers" -> mandate.ceiling = number;
+      case "lasts" -> mandate.lastsNanos = ms(number);
       default -> throw new IllegalArgumentException("unknown step " + words);
     }
   }
@@ -197,56 +197,5 @@ class SharedPromiseTest {
       ids.add(id);
     }
     return ids.indexOf(id) + 1;
-  }
-
-  private static final class SettableMandate implements Mandate {
-    boolean suspended;
-    boolean sittingOut;
-    long covered = Long.MAX_VALUE;
-    long longestPromiseNanos = Timing.NEVER;
-    String noted = "";
-
-    @Override
-    public boolean isSuspended() {
-      return suspended;
-    }
-
-    @Override
-    public boolean isSittingOut() {
-      return sittingOut;
-    }
-
-    @Override
-    public long sitsOutUntil() {
-      return TIMEOUT;
-    }
-
-    @Override
-    public long floor() {
-      return 0;
-    }
-
-    @Override
-    public boolean covers(long term) {
-      return term <= covered;
-    }
-
-    @Override
-    public void startCovering(long term) {}
-
-    @Override
-    public boolean isRecordingFailing() {
-      return false;
-    }
-
-    @Override
-    public long longestPromiseNanos() {
-      return longestPromiseNanos;
-    }
-
-    @Override
-    public void notePromise(long term, long until) {
-      noted = "term " + term + " until " + NANOSECONDS.toMillis(until);
-    }
   }
 }
