@@ -47,9 +47,11 @@ final class Protocols {
     long timeout = Math.max(failureTimeout.toMillis(), LEAST_TIMEOUT_MILLIS);
     // Repairs need not slow down when the application tolerates long silences.
     long repair = Math.min(timeout, 5000);
+    // FD_ALL3 suspects a member after two to three intervals of silence.
+    long heartbeat = timeout * 3 / 4;
     return List.of(
-        new MERGE3().setMinInterval(repair / 2).setMaxInterval(repair * 3 / 2),
-        new FD_ALL3().setInterval(timeout / 2).setTimeout(timeout / 2 * 4),
+        new MERGE3().setMinInterval(repair).setMaxInterval(repair * 2),
+        new FD_ALL3().setInterval(heartbeat).setTimeout(3 * heartbeat),
         new VERIFY_SUSPECT2().setTimeout(repair / 2),
         new NAKACK2()
             .useMcastXmit(false)
