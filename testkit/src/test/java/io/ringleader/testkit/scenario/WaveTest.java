@@ -50,6 +50,7 @@ class WaveTest implements Tap {
     sent.clear();
     members.get(0).crash();
     awaitAllLedBy(heir, kind == Kind.EXCLUSIVE ? TIMEOUT.plus(MOMENT) : MOMENT);
+    advance(HEARTBEAT.dividedBy(2));
 
     assertThat(sent.count(MessageType.SHARE_OFFER)).isLessThan(ELECTIONS);
     List<Leadership> terms = termsOf(heir);
@@ -74,14 +75,16 @@ class WaveTest implements Tap {
   @Test
   void theHeirStopsPollingWhenTheOldLeaseIsAboutToEnd() {
     List<SimulatedProcess> members = form(Kind.EXCLUSIVE, 0);
-    advance(HEARTBEAT.dividedBy(2));
-    Duration leaseLeft = termsOf(members.get(0)).get(0).remaining();
+    // Polls repeat in every interval from the crash on, so one is due just before the promise ends.
+    Duration early = HEARTBEAT.dividedBy(8);
+    advance(
+        Duration.ofNanos(promiseLeft(members.get(0)).minus(early).toNanos() % HEARTBEAT.toNanos()));
+    Duration promiseLeft = promiseLeft(members.get(0));
 
     members.get(0).crash();
-    // The voters' promise outlasts the lease by the margin for drift.
-    advance(leaseLeft.plus(TIMEOUT.dividedBy(20)).minus(MOMENT));
+    advance(promiseLeft.minus(HEARTBEAT.dividedBy(2)));
     sent.clear();
-    awaitAllLedBy(members.get(1), MOMENT.multipliedBy(2));
+    awaitAllLedBy(members.get(1), HEARTBEAT);
 
     assertThat(sent.count(MessageType.VOTE_REQUEST)).isEqualTo(3 * ELECTIONS);
   }
@@ -159,6 +162,11 @@ class WaveTest implements Tap {
             .isLessThanOrEqualTo(1);
       }
     }
+  }
+
+  /** The voters' promise outlasts the lease by the margin for drift. */
+  private Duration promiseLeft(SimulatedProcess leader) {
+    return termsOf(leader).get(0).remaining().plus(TIMEOUT.dividedBy(20));
   }
 
   private long leadersOf(int election) {
