@@ -84,7 +84,7 @@ class WaveTest implements Tap {
     members.get(0).crash();
     advance(promiseLeft.minus(HEARTBEAT.dividedBy(2)));
     sent.clear();
-    awaitAllLedBy(members.get(1), HEARTBEAT);
+    awaitAllLedBy(members.get(1), HEARTBEAT.dividedBy(2).plus(MOMENT));
 
     assertThat(sent.count(MessageType.VOTE_REQUEST)).isEqualTo(3 * ELECTIONS);
   }
