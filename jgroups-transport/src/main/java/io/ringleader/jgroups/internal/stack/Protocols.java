@@ -47,7 +47,7 @@ final class Protocols {
     long timeout = Math.max(failureTimeout.toMillis(), LEAST_TIMEOUT_MILLIS);
     // Repairs need not slow down when the application tolerates long silences.
     long repair = Math.min(timeout, 5000);
-    // FD_ALL3 suspects a member after two to three intervals of silence.
+    // FD_ALL3 suspects a member after three to four intervals of silence.
     long heartbeat = timeout * 3 / 4;
     return List.of(
         new MERGE3().setMinInterval(repair).setMaxInterval(repair * 2),
